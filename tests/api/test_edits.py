@@ -144,3 +144,31 @@ def test_an_unmeasured_variable_can_be_added_renamed_and_removed(api):
     assert session.edges == set()
     ok(session.change("POST", "/undo"))
     assert session.edges == {"Soil>a"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_undo_and_redo_behave_as_two_stacks(api, seed):
+    session, rng = start(api, "a -> b"), random.Random(seed)
+    stacks = {"undo": [], "redo": []}
+    for _ in range(30):
+        move = rng.choice(["edit", "undo", "undo", "redo", "redo"])
+        if move == "edit":
+            ok(session.edit("remove" if session.edges else "add", "a", "b"))
+            stacks = {"undo": [*stacks["undo"], session.history[-1]["number"]], "redo": []}
+        elif stacks[move]:
+            ok(session.change("POST", f"/{move}"))
+            stacks["redo" if move == "undo" else "undo"].append(stacks[move].pop())
+        else:
+            assert "no change" in refused(session.change("POST", f"/{move}"))
+        offered = session.get("/trajectory", limit=1)
+        assert all(offered[name] == (stack[-1] if stack else None) for name, stack in stacks.items())
+
+
+def test_a_step_comes_with_its_own_notes(api):
+    session = start(api, "a -> b")
+    ok(session.edit("add", "a", "b", note="Known"))
+    for step, note in ((2, "Since 1990"), (1, "Begun")):
+        ok(session.send("POST", "/notes", step=step, note=note))
+    ok(session.change("POST", "/restore", step=2))
+    assert [event["note"] for event in session.get("/steps/2/events")["events"]] == ["Known", "Since 1990"]
+    assert "no step 99" in refused(api.get(f"{session.url}/steps/99/events"))

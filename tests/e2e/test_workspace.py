@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.studies import lengthen_history
 from tests.e2e.workspace import Workspace
 from tests.graphs import dag
 from tests.sessions import start
@@ -95,6 +96,23 @@ def test_an_earlier_step_is_seen_annotated_and_restored(page, session):
     workspace.button("Restore").click()
     expect(workspace.steps.first).to_contain_text("Restored the graph of step 2")
     workspace.expect_edges("rain → soil")
+
+
+def test_every_step_of_a_long_history_can_be_reached(page, server, session):
+    session.draw("rain -> soil")
+    session.send("POST", "/notes", step=2, note="Where it began")
+    lengthen_history(server, session.id, 700)
+    workspace = Workspace(page, session)
+    for shown in (225, 425, 625):
+        workspace.button("Show earlier steps").click()
+        expect(workspace.steps).to_have_count(shown + 1)
+    workspace.button("Show earlier steps").click()
+    numbers = workspace.steps.locator(".number")
+    expect(numbers).to_have_text([str(number) for number in range(703, 0, -1)])
+
+    page.get_by_label("Go to step").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("group", name="Step 2")).to_contain_text("Where it began")
 
 
 def test_thresholds_act_at_once_and_then_on_the_questions(page, session):

@@ -1,6 +1,6 @@
 """Requests to one server, and tables from their answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import httpx
@@ -43,11 +43,14 @@ class Connection:
         return response.json() if response.content else {}
 
 
-def table(rows: Iterable[Mapping[str, Any]], *columns: str) -> "DataFrame":
+def table(rows: Sequence[Mapping[str, Any]], *columns: str) -> "DataFrame":
     """Nested objects become columns such as `raw_low`. An empty table still has `columns`."""
     import pandas as pd
 
-    frame = pd.json_normalize([dict(row) for row in rows], sep="_")
+    frame = pd.DataFrame(rows)
+    # Flattening costs many times as much, and the longest tables are flat.
+    if any(dict in map(type, column) for _, column in frame.items() if str(column.dtype) == "object"):
+        frame = pd.json_normalize([dict(row) for row in rows], sep="_")
     return frame.reindex(columns=[*columns, *(name for name in frame.columns if name not in columns)])
 
 

@@ -12,6 +12,8 @@ from edgewise.services.session.session_view import SessionView
 
 router = APIRouter(prefix="/sessions/{session_id}", tags=["history"])
 
+StepInPath = Annotated[int, Path(ge=1, le=MAX_NUMBER)]
+
 
 @router.get("/history")
 def read(
@@ -38,11 +40,15 @@ def read_trajectory(
 
 
 @router.get("/steps/{step}")
-def read_step(
-    lab: LabDep, member: Viewer, step: Annotated[int, Path(ge=1, le=MAX_NUMBER)]
-) -> trajectory.StepView:
+def read_step(lab: LabDep, member: Viewer, step: StepInPath) -> trajectory.StepView:
     """Give the graph as it was after a step, scored on the present data."""
     return trajectory.read_step(lab, member, step)
+
+
+@router.get("/steps/{step}/events")
+def read_step_events(lab: LabDep, member: Viewer, step: StepInPath) -> history.History:
+    """Give a step's event, then the notes on it."""
+    return history.step_with_notes(lab, member, step)
 
 
 @router.post("/notes", status_code=201)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Row, select
+from sqlalchemy import ColumnElement, Row, select
 
 from edgewise.causal.graph import Op
 from edgewise.causal.loop import Answer
@@ -69,9 +69,23 @@ class StepNote(Input):
 
 
 def read_history(lab: Lab, member: Member, after: int = 0, limit: int = PAGE) -> History:
-    query = select(EventRow.__table__).where(
-        EventRow.session_id == member.session_id, EventRow.number > after
-    )
+    return _events(lab, member, EventRow.number > after, limit)
+
+
+def latest_events(lab: Lab, member: Member, count: int) -> History:
+    return read_history(lab, member, max(0, last_event_of(lab, member.session_id) - count), count)
+
+
+def step_with_notes(lab: Lab, member: Member, step: int) -> History:
+    is_note = (EventRow.kind == "note") & (EventRow.refers_to == step)
+    history = _events(lab, member, (EventRow.number >= step) & ((EventRow.number == step) | is_note), PAGE)
+    if not history.events:
+        raise _no_such_step(step)
+    return history
+
+
+def _events(lab: Lab, member: Member, chosen: ColumnElement[bool], limit: int) -> History:
+    query = select(EventRow.__table__).where(EventRow.session_id == member.session_id, chosen)
     with lab.db.reading() as tx:
         rows = tx.execute(query.order_by(EventRow.number).limit(limit)).all()
     # Opened after the events were read, so that it knows of any blindness that covers them.
@@ -79,11 +93,7 @@ def read_history(lab: Lab, member: Member, after: int = 0, limit: int = PAGE) ->
     return History(events=[event_view(workspace, member, row) for row in rows])
 
 
-def latest_events(lab: Lab, member: Member, count: int) -> History:
-    return read_history(lab, member, max(0, last_event_of(lab, member.session_id) - count), count)
-
-
-def hidden_from(member: Member, workspace: Workspace, event: EventRow | Row[Any]) -> bool:
+def hidden_from(member: Member, workspace: Workspace, event: Row[Any]) -> bool:
     return workspace.state.blind and event.author_id != member.account.id and bool(part(event.diff, ANSWERS))
 
 

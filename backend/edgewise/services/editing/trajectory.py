@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 
 from edgewise.services.editing.history import Link, state_at, with_graph_of
-from edgewise.services.editing.undo import stacks
+from edgewise.services.editing.undo import next_step
 from edgewise.services.lab import Lab
 from edgewise.services.session.diffs import applied, inverse, merged, part
 from edgewise.services.session.members import Member
@@ -52,7 +52,7 @@ def read_trajectory(lab: Lab, member: Member, limit: int, associations: bool) ->
     with closing(_graphs_backwards(lab, member.session_id)) as backwards:
         graphs = list(islice(backwards, limit + 1))
     points = [_point(workspace, *graph, associations) for graph in reversed(graphs[:limit])]
-    undo, redo = (stack[-1] if stack else None for stack in stacks(lab, member).values())
+    undo, redo = next_step(lab, member, "undo"), next_step(lab, member, "redo")
     return Trajectory(points=points, earlier=len(graphs) > limit, undo=undo, redo=redo)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import or_, select
+from sqlalchemy import Row, or_, select
 
 from edgewise.causal.graph import Graph, pair
 from edgewise.problems import Invalid
@@ -27,40 +27,45 @@ class Restore(Revised):
     step: Step
 
 
-def stacks(lab: Lab, member: Member) -> dict[Direction, list[int]]:
-    """The member's own actions that she can undo and redo, the next one last."""
-    query = select(EventRow.number, EventRow.kind).where(
+def next_step(lab: Lab, member: Member, direction: Direction) -> int | None:
+    """The member's own action that this would take back or make again. Only her newest events are read."""
+    query = select(EventRow.number, EventRow.kind, EventRow.refers_to).where(
         EventRow.session_id == member.session_id,
         EventRow.author_id == member.account.id,
         or_(EventRow.undoable, EventRow.kind.in_(("undo", "redo"))),
     )
-    done: list[int] = []
-    undone: list[int] = []
-    with lab.db.reading() as tx:
-        for number, kind in tx.execute(query.order_by(EventRow.number)):
-            if kind == "undo":
-                undone.append(done.pop())
-            elif kind == "redo":
-                done.append(undone.pop())
+    newest_first = query.order_by(EventRow.number.desc()).execution_options(yield_per=20)
+    # Each later undo has used up one thing to undo, and each later redo one thing to redo.
+    used_up = 0
+    with lab.db.reading() as tx, tx.execute(newest_first) as events:
+        for event in events:
+            is_action = event.kind not in ("undo", "redo")
+            if is_action and direction == "redo":
+                return None
+            if event.kind == direction:
+                used_up += 1
+            elif used_up:
+                used_up -= 1
             else:
-                done.append(number)
-                undone.clear()
-    return {"undo": done, "redo": undone}
+                return int(event.number if is_action else event.refers_to)
+    return None
 
 
 def step_back_or_forth(lab: Lab, member: Member, direction: Direction, request: Revised) -> SessionView:
     """Take back the member's own last action, with all that it led to, or make it again."""
     with changing(lab, member, request.base_revision, reads_answers=True) as draft:
-        if not (stack := stacks(lab, member)[direction]):
+        if (step := next_step(lab, member, direction)) is None:
             raise Invalid(f"nothing_to_{direction}", f"You have no change to {direction} in this session.")
-        query = select(EventRow).where(EventRow.session_id == member.session_id, EventRow.number >= stack[-1])
+        query = select(EventRow.__table__).where(
+            EventRow.session_id == member.session_id, EventRow.number >= step
+        )
         with lab.db.reading() as tx:
-            since = tx.scalars(query.order_by(EventRow.number)).all()
+            since = tx.execute(query.order_by(EventRow.number)).all()
         first = since[0]
         made = merged(event.diff for event in since if event.action == first.number)
         diff = inverse(made) if direction == "undo" else made
         diff = _from_present_edges(draft, diff)
-        _check_nothing_in_the_way(draft, member, direction, diff, since)
+        _check_nothing_in_the_way(draft, member, direction, diff, made, since)
         before = draft.workspace
         draft.record(
             direction,
@@ -109,15 +114,12 @@ def _answer_paths(diff: Diff) -> set[str]:
 
 
 def _check_nothing_in_the_way(
-    draft: Draft, member: Member, direction: Direction, diff: Diff, since: Sequence[EventRow]
+    draft: Draft, member: Member, direction: Direction, diff: Diff, made: Diff, since: Sequence[Row[Any]]
 ) -> None:
     workspace = draft.workspace
     latest = merged(event.diff for event in since)
-    first = merged(event.diff for event in since if event.action == since[0].number)
     # `merged` leaves out what has come back to where it began.
-    moved = {path for path in diff if latest.get(path, [None, first[path][0]])[1] != diff[path][0]} - {
-        "round"
-    }
+    moved = {path for path in diff if latest.get(path, [None, made[path][0]])[1] != diff[path][0]} - {"round"}
 
     after = workspace.at(applied(workspace.state, diff))
     ids = after.names.id

@@ -6,7 +6,7 @@ import { useChange, useSession, useSessionQuery } from "@/session";
 import { Button, Key, Loaded, Segmented } from "@/ui";
 import { useShortcuts } from "@/ui/useShortcuts";
 
-import { Events } from "./Events";
+import { Events, GoToStep } from "./Events";
 import styles from "./History.module.css";
 import { HELD_OUT, MEASURES, type MeasureName, type Series } from "./measures";
 import { Step } from "./Step";
@@ -59,6 +59,7 @@ export function History() {
           </div>
         )}
         <span className="grow" />
+        {open && <GoToStep onStep={setStep} />}
         {canEdit && (
           <Button
             variant="quiet"
@@ -102,7 +103,8 @@ export function History() {
               </Loaded>
             </div>
           )}
-          {step === null ? <Events onStep={setStep} /> : <Step key={step} number={step} onClose={closeStep} />}
+          <Events hidden={step !== null} onStep={setStep} />
+          {step !== null && <Step key={step} number={step} onClose={closeStep} />}
         </div>
       )}
     </section>

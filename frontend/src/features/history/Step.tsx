@@ -4,7 +4,7 @@ import { useEffect, useState } from "react";
 
 import { api, call } from "@/api/client";
 import { Slot } from "@/app/features";
-import { pastStore, useChange, useEvents, useRevisionQuery, useSession, useSessionQuery } from "@/session";
+import { pastStore, useChange, useRevisionQuery, useSession, useSessionQuery } from "@/session";
 import { Button, decimal, Field, ProblemMessage, toastProblem, when, withArrows } from "@/ui";
 import { useShortcuts } from "@/ui/useShortcuts";
 
@@ -13,22 +13,16 @@ import styles from "./History.module.css";
 /** One step of the history. While it is open, the graph shows how it differs from the present. */
 export function Step({ number, onClose }: { number: number; onClose: () => void }) {
   const { path, canEdit, hasData } = useSession();
+  const params = { path: { ...path, step: number } };
   const then = useRevisionQuery(["step", number], (signal) =>
-    call(
-      api.GET("/api/v1/sessions/{session_id}/steps/{step}", { params: { path: { ...path, step: number } }, signal }),
-    ),
+    call(api.GET("/api/v1/sessions/{session_id}/steps/{step}", { params, signal })),
   );
-  const event = useSessionQuery(["event", number], (signal) =>
-    call(
-      api.GET("/api/v1/sessions/{session_id}/history", {
-        params: { path, query: { after: number - 1, limit: 1 } },
-        signal,
-      }),
-    ),
-  ).data?.events[0];
-  const notes = [event, ...useEvents().filter(({ kind, refers_to }) => kind === "note" && refers_to === number)].filter(
-    (noted) => noted?.note,
-  );
+  const { events = [] } =
+    useSessionQuery(["step", number], (signal) =>
+      call(api.GET("/api/v1/sessions/{session_id}/steps/{step}/events", { params, signal })),
+    ).data ?? {};
+  const [event] = events;
+  const notes = events.filter(({ note }) => note);
   const restore = useChange((_, base_revision) =>
     call(
       api.POST("/api/v1/sessions/{session_id}/restore", { params: { path }, body: { base_revision, step: number } }),
@@ -55,8 +49,8 @@ export function Step({ number, onClose }: { number: number; onClose: () => void 
       </div>
       <p>{event && withArrows(event.summary)}</p>
       {notes.map((noted) => (
-        <p key={noted?.number} className="muted">
-          {noted?.author}: “{noted?.note}”
+        <p key={noted.number} className="muted">
+          {noted.author}: “{noted.note}”
         </p>
       ))}
       <ProblemMessage error={then.error} />
