@@ -1,10 +1,10 @@
 """Starts and their stability, from request to result over HTTP, beside bnlearn and the plain library calls.
 
-To stay short, bnlearn's bootstrap is timed on 10 of its 200 like runs, and the plain calls are stopped at
-1.6 times our time or 30 s, whichever is longer. `--full` lets all run to their end, for up to an hour each.
+The plain calls take some minutes at 100 variables. They get the very rows that Edgewise hands to lingam (its
+order and units of the columns) and the same seed, and run on one thread as our tasks do, since FastICA's path
+depends on the last digits. bnlearn's bootstrap is timed on 10 of its 200 like runs, or with `--full` on all.
 """
 
-import multiprocessing
 import sys
 import time
 from pathlib import Path
@@ -14,6 +14,10 @@ from typing import Any
 import httpx
 import numpy as np
 import pandas as pd
+from causallearn.search.ConstraintBased.PC import pc
+from causallearn.search.ScoreBased.GES import ges
+from lingam import ICALiNGAM
+from threadpoolctl import threadpool_limits
 
 from benchmarks.bnlearn_peer import run_bnlearn
 from benchmarks.server import running_server
@@ -22,7 +26,10 @@ from edgewise.causal.equivalence import Pattern
 from edgewise.causal.graph import Graph, pair, shd
 from edgewise.causal.knowledge import Knowledge
 from edgewise.causal.simulation import random_dag, simulate, uniform
+from edgewise.causal.statistics.arrays import Floats
+from edgewise.discovery.causal_learn import marks_of
 from edgewise.discovery.checking import checked
+from edgewise.discovery.ica_lingam import in_residual_units
 from edgewise.discovery.inquiry import Inquiry, Outcome
 from edgewise.discovery.lingam_fitting import standardised_rows
 from edgewise.discovery.options import Algorithm, Ges, IcaLingam, Pc
@@ -66,12 +73,8 @@ class Case:
         return Graph.of(self.truth.nodes, [(edge["source"], edge["target"]) for edge in candidate["edges"]])
 
 
-def row(work: str, peer: str, ours: float, theirs: float, result: str, stopped: bool = False) -> None:
-    over = "over " if stopped else ""
-    print(
-        f"| {work} | {peer} | {ours:.2f} | {over}{theirs:.1f} | {over}{theirs / ours:.1f} | {result} |",
-        flush=True,
-    )
+def row(work: str, peer: str, ours: float, theirs: float, result: str) -> None:
+    print(f"| {work} | {peer} | {ours:.2f} | {theirs:.1f} | {theirs / ours:.1f} | {result} |", flush=True)
 
 
 def tabu(case: Case) -> None:
@@ -95,44 +98,31 @@ def bootstrap(case: Case) -> None:
     row(f"{RUNS} bootstraps, {case.size}", peer, ours, theirs * RUNS / runs, result)
 
 
-def plain_call(options: Algorithm | None, rows: Any) -> Any:
-    """The library as it comes, on standardised columns in our order. None only imports it."""
-    from causallearn.search.ConstraintBased.PC import pc
-    from causallearn.search.ScoreBased.GES import ges
-    from lingam import ICALiNGAM
-
-    from edgewise.discovery.causal_learn import marks_of
-
+def plain_call(options: Algorithm, rows: Floats) -> Any:
     if isinstance(options, IcaLingam):
-        return ICALiNGAM(options.seed, options.iterations).fit(rows).adjacency_matrix_.T != 0
+        return ICALiNGAM(options.seed).fit(rows).adjacency_matrix_.T != 0
     if isinstance(options, Pc):
         return marks_of(pc(rows, options.alpha, show_progress=False).G)
-    return marks_of(ges(rows)["G"]) if options else None
+    return marks_of(ges(rows)["G"])
 
 
 def four_starts(case: Case) -> None:
     ours, candidates = case.timed("/discoveries", algorithms=[options.model_dump() for options in FOUR])
-    inquiry = Inquiry(case.critic, Knowledge())
-    rows, limit = standardised_rows(inquiry, "The benchmark"), 3600 if FULL else max(30, 1.6 * ours)
-    marks = []
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        pool.apply(plain_call, (None, None))
-        start = time.perf_counter()
+    inquiry, theirs, results = Inquiry(case.critic, Knowledge()), 0.0, []
+    with threadpool_limits(1):
+        rows = in_residual_units(standardised_rows(inquiry, "The benchmark"))
         for options in FOUR:
-            call = pool.apply_async(plain_call, (options, rows))
-            call.wait(start + limit - time.perf_counter())
-            if not call.ready():
-                break
-            marks.append(call.get())
-        theirs = time.perf_counter() - start
-
-    results = [f"{options.label} did not finish" for options in FOUR]
-    for position, (options, found) in enumerate(zip(FOUR, marks, strict=False)):
-        plain = checked(inquiry, Outcome((inquiry.pattern(found),))).patterns[0]
-        candidate = next(each for each in candidates if each["label"] == options.label)
-        results[position] = f"{options.label} {_compared(plain, candidate)}"
-    stopped = len(marks) < len(FOUR)
-    row(f"four starts, {case.size}", "the plain calls in turn", ours, theirs, "; ".join(results), stopped)
+            start = time.perf_counter()
+            marks = plain_call(options, rows)
+            theirs += (seconds := time.perf_counter() - start)
+            # PC can return a cycle, so its pattern is compared after the repair that ours gets.
+            plain = checked(inquiry, Outcome((inquiry.pattern(marks),))).patterns[0]
+            candidate = next(each for each in candidates if each["label"] == options.label)
+            distance = shd(case.graph_of(candidate), case.truth)
+            results.append(
+                f"{options.label} {_compared(plain, candidate)} (SHD {distance}; plain call {seconds:.1f} s)"
+            )
+    row(f"four starts, {case.size}", "the plain calls in turn", ours, theirs, "; ".join(results))
 
 
 def _compared(plain: Pattern, candidate: dict[str, Any]) -> str:

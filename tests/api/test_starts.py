@@ -72,6 +72,17 @@ def test_candidates_follow_names_and_splits_but_not_other_data_or_knowledge(api)
     assert required == [{"source": "a", "target": "e", "origin": "knowledge", "undecided": False}]
 
 
+def test_a_starts_notices_follow_a_new_name(api):
+    session = start(api, "a -> c; b -> c")
+    ok(session.change("PUT", "/knowledge", tiers=[["c"], ["a", "b"]]))
+    run(session, algorithms=[{"name": "ges"}])
+    ok(session.change("PUT", "/data", data={"columns": {"a": {"name": "{rain}"}}}))
+    assert [notice["message"] for notice in session.get("/candidates")["starts"][0]["notices"]] == [
+        "The data suggest b -> c and {rain} -> c, against your knowledge: reversed.",
+        "With the directions that your knowledge sets, the data also need b – {rain}: added.",
+    ]
+
+
 @pytest.mark.parametrize(
     ("body", "words"),
     [

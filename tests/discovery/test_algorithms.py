@@ -11,10 +11,12 @@ from edgewise.causal.equivalence import cpdag
 from edgewise.causal.graph import Graph, pair, shd
 from edgewise.causal.knowledge import Knowledge
 from edgewise.causal.sample import Sample, Variable
-from edgewise.causal.simulation import gaussian, random_dag
+from edgewise.causal.simulation import gaussian, random_dag, simulate, uniform
 from edgewise.discovery import causal_learn
 from edgewise.discovery.checking import checked
+from edgewise.discovery.ica_lingam import in_residual_units
 from edgewise.discovery.inquiry import Inquiry, Outcome
+from edgewise.discovery.lingam_fitting import standardised_rows
 from edgewise.problems import Invalid
 from tests.discovery.searching import ALGORITHMS, mixed_rows, rows_of, said, search, skeleton
 from tests.graphs import dag
@@ -61,6 +63,24 @@ def test_ges_pc_and_boss_give_what_the_plain_library_calls_give(seed):
         assert {e for e in found.graphs[0].edges if pair(*e) not in found.undecided} == expected.directed, (
             name
         )
+
+
+@pytest.mark.filterwarnings("ignore:FastICA did not converge")
+@pytest.mark.parametrize("noise", [uniform, gaussian])
+def test_ica_lingam_gives_what_the_plain_library_call_gives_on_the_same_rows(noise):
+    from lingam import ICALiNGAM
+
+    sample = rows_of(random_dag(10, 0.4, np.random.default_rng(0)), 500, noise=noise)
+    inquiry = Inquiry(Critic.of(sample), Knowledge())
+    plain = ICALiNGAM(0, 200).fit(in_residual_units(standardised_rows(inquiry, "")))
+    assert search("ica_lingam", sample).graphs[0].edges == inquiry.edges(plain.adjacency_matrix_.T != 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ica_lingam_finds_the_order_of_thirty_variables(seed):
+    rng = np.random.default_rng(seed)
+    truth = random_dag(30, 0.14, rng)
+    assert shd(search("ica_lingam", simulate(truth, 3000, rng, noise=uniform)).graphs[0], truth) <= 5
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -10,7 +10,7 @@ from edgewise.causal.knowledge import Knowledge
 from edgewise.causal.simulation import random_dag
 from edgewise.discovery.checking import checked
 from edgewise.discovery.inquiry import Inquiry, Outcome
-from tests.discovery.searching import ALGORITHMS, rows_of, said, search
+from tests.discovery.searching import ALGORITHMS, rows_of, said, search, skeleton
 
 
 def random_knowledge(nodes, rng):
@@ -78,6 +78,14 @@ def test_tiers_are_obeyed_and_their_conflict_with_the_data_is_told(name):
     found = search(name, rows_of("A -> C; B -> C"), Knowledge(tiers=(("C",), ("A", "B"))))
     assert all({("C", "A"), ("C", "B")} <= graph.edges for graph in found.graphs)
     assert any("A -> C and B -> C" in message for message in said(found).values())
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("later", [("A", "B"), ("A",)])
+def test_a_collider_that_is_turned_round_joins_its_parents(name, later):
+    sample, knowledge = rows_of("A -> C; B -> C; C -> D"), Knowledge(tiers=(("C",), later))
+    for graph in search(name, sample, knowledge).graphs:
+        assert skeleton(graph) == {pair(*ends) for ends in ("AC", "BC", "AB", "CD")}
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

@@ -109,6 +109,17 @@ def test_a_blind_panels_bundle_and_report_hold_only_ones_own_answers(session):
     assert {each["author"] for each in answers} == {"ada"}
 
 
+def test_a_blind_panels_bundle_and_its_import_say_what_is_missing(session):
+    assert ok(send(session.client, bundle(session, data=True)))["remarks"] == []
+    ok(session.send("PUT", "/panel", blind=True))
+    exported = session.client.get(f"{session.url}/export", params={"format": "bundle", "data": True})
+    assert "answers_left_out" in exported.headers["Edgewise-Notices"]
+    assert content_of(exported.content)["answers_left_out"] == 1
+    copy = ok(send(session.client, exported.content))
+    assert "lacks 1 answer by others" in copy["remarks"][0]["message"]
+    assert "lacks 1 answer" in Session(session.client, copy["id"]).history[-1]["summary"]
+
+
 def test_what_is_no_bundle_or_a_later_one_is_refused(session, api):
     packed = bundle(session, data=True)
     assert "not an Edgewise bundle" in refused(send(api, b"a,b\n1,2"))

@@ -14,9 +14,9 @@ from edgewise.causal.graph import Graph, Pair
 from edgewise.causal.knowledge import Knowledge
 from edgewise.discovery.checking import checked
 from edgewise.discovery.inquiry import Inquiry, Outcome
+from edgewise.discovery.notices import SearchNotice
 from edgewise.discovery.options import Options, options_for
 from edgewise.discovery.ranking import best_members
-from edgewise.problems import Notice
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Found:
     """Graphs by training score, best first, each with the edges whose direction the data leave open."""
 
     undecided_in: Mapping[Graph, frozenset[Pair]]
-    notices: tuple[Notice, ...]
+    notices: tuple[SearchNotice, ...]
 
     @property
     def graphs(self) -> tuple[Graph, ...]:

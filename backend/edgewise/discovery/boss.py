@@ -5,8 +5,9 @@ from unittest.mock import patch
 
 from causallearn.search.PermutationBased import BOSS
 
-from edgewise.discovery.causal_learn import Score, curves_ignored, marks_of
+from edgewise.discovery.causal_learn import Score, marks_of
 from edgewise.discovery.inquiry import Inquiry, Outcome
+from edgewise.discovery.notices import curves_ignored
 from edgewise.discovery.options import Boss
 
 
@@ -16,4 +17,4 @@ def search(inquiry: Inquiry, options: Boss) -> Outcome:
     # The library shuffles with the global generator; it is lent one of its own.
     with patch.multiple(BOSS, LocalScoreClass=lambda **_: score, random=random.Random(options.seed)):
         found = BOSS.boss(score.data, verbose=False)
-    return Outcome((inquiry.pattern(marks_of(found)),), curves_ignored(inquiry, options.title))
+    return Outcome((inquiry.pattern(marks_of(found)),), curves_ignored(inquiry.variables, options.title))

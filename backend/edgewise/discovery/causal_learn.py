@@ -13,8 +13,6 @@ from scipy.linalg.lapack import dpotrf
 
 from edgewise.discovery.families import Families
 from edgewise.discovery.inquiry import Inquiry, Marks
-from edgewise.problems import Notice
-from edgewise.wording import listing
 
 TAIL, ARROW, CIRCLE = -1, 1, 2
 """In causal-learn's matrix, [i, j] is the mark at i of the edge between i and j."""
@@ -103,17 +101,10 @@ class Score:
 
     def __init__(self, inquiry: Inquiry) -> None:
         pooled = inquiry.pooled
-        self._families = Families(replace(pooled, predictors=pooled.responses))
+        self.families = Families(replace(pooled, predictors=pooled.responses))
         self.data = stand_in_rows(inquiry)
 
     def score(self, child: int, parents: Sequence[int]) -> float:
-        return -self._families.cost(child, parents) / 2
+        return -self.families.cost(child, parents) / 2
 
     score_nocache = score
-
-
-def curves_ignored(inquiry: Inquiry, title: str) -> tuple[Notice, ...]:
-    if curved := sorted(variable.name for variable in inquiry.variables if variable.curved):
-        message = f"{title} took {listing(curved)} to act in a straight line. PC and tabu search use curves."
-        return (Notice("curves_ignored", message),)
-    return ()

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from edgewise.causal.equivalence import Pattern, cpdag, extend
-from edgewise.causal.graph import Edge, Graph, Pair, arrows, pair
+from edgewise.causal.graph import Edge, Graph, Pair, pair
+from edgewise.discovery.climbing import TIE, Climber, best_move
 from edgewise.discovery.inquiry import Inquiry, Outcome
-from edgewise.problems import Notice
-from edgewise.wording import listing
+from edgewise.discovery.notices import SearchNotice
 
 
 def checked(inquiry: Inquiry, outcome: Outcome) -> Outcome:
@@ -16,16 +18,10 @@ def checked(inquiry: Inquiry, outcome: Outcome) -> Outcome:
         pattern, repairs = _repair(inquiry, found)
         patterns.append(pattern)
         notices += repairs
-    return Outcome(tuple(patterns), tuple(dict.fromkeys(notices)))
+    return Outcome(tuple(patterns), tuple({notice.message: notice for notice in notices}.values()))
 
 
-def turned_by_knowledge(edges: Iterable[Edge]) -> Notice:
-    return Notice(
-        "knowledge_turned", f"The data suggest {_spelled(edges)}, against your knowledge: reversed."
-    )
-
-
-def _repair(inquiry: Inquiry, found: Pattern) -> tuple[Pattern, list[Notice]]:
+def _repair(inquiry: Inquiry, found: Pattern) -> tuple[Pattern, list[SearchNotice]]:
     allows, required = inquiry.knowledge.allows, inquiry.edges(inquiry.required)
     directed, undirected = set(required), set()
     for x, y in [*found.directed, *map(tuple, found.undirected)]:
@@ -42,23 +38,53 @@ def _repair(inquiry: Inquiry, found: Pattern) -> tuple[Pattern, list[Notice]]:
         freed.add(edge)
     extended = extend(Pattern(inquiry.nodes, frozenset(directed), frozenset(undirected | _pairs(freed))))
     graph = extended.changed(remove=[edge for edge in extended.edges if not allows(*edge)])
-    pattern = cpdag(graph, [edge for edge in graph.edges if edge in directed or not allows(*edge[::-1])])
-    return pattern, list(_changes(inquiry, found, graph, freed - graph.edges))
+    notices = list(_changes(inquiry, found, graph, freed - graph.edges))
+    if needed := _needed_after_turning(inquiry, graph, _turned(inquiry, found, graph)):
+        graph = graph.changed(add=needed)
+        sentence = "With the directions that your knowledge sets, the data also need {}: added."
+        notices.append(SearchNotice("knowledge_needs", sentence, pairs=_pairs(needed)))
+    return cpdag(
+        graph, [edge for edge in graph.edges if edge in directed or not allows(*edge[::-1])]
+    ), notices
 
 
-def _changes(inquiry: Inquiry, found: Pattern, graph: Graph, given_up: set[Edge]) -> Iterator[Notice]:
-    allows, joined = inquiry.knowledge.allows, _pairs(found.directed) | found.undirected
-    if turned := {(x, y) for x, y in found.directed if (y, x) in graph.edges and not allows(x, y)}:
-        yield turned_by_knowledge(turned)
+def _turned(inquiry: Inquiry, found: Pattern, graph: Graph) -> set[Edge]:
+    return {(x, y) for x, y in found.directed if (y, x) in graph.edges and not inquiry.knowledge.allows(x, y)}
+
+
+def _needed_after_turning(inquiry: Inquiry, graph: Graph, turned: set[Edge]) -> frozenset[Edge]:
+    """Turning a -> c <- b round claims that c explains all between a and b, which the data deny.
+
+    So the ends of a turned edge may be joined to each other's neighbours, where that lowers BIC.
+    """
+    if not turned:
+        return frozenset()
+    edges, ends = inquiry.marks(graph.edges), inquiry.marks(turned)
+    joined = edges | edges.T
+    near = joined @ (ends | ends.T)
+    climber = Climber(inquiry.families, inquiry.allowed & (near | near.T) & ~joined, required=edges)
+    # Bounded, since among collinear columns foreseen gains can lead round in a circle.
+    for _ in range(np.count_nonzero(near)):
+        moves = climber.moves()
+        if moves.max() <= TIE:
+            break
+        climber.move(*best_move(moves))
+    return inquiry.edges(climber.edges & ~edges)
+
+
+def _changes(inquiry: Inquiry, found: Pattern, graph: Graph, given_up: set[Edge]) -> Iterator[SearchNotice]:
+    joined = _pairs(found.directed) | found.undirected
+    if turned := _turned(inquiry, found, graph):
+        sentence = "The data suggest {}, against your knowledge: reversed."
+        yield SearchNotice("knowledge_turned", sentence, edges=turned)
     if dropped := joined - _pairs(graph.edges) - _pairs(given_up):
-        links = listing(sorted(" – ".join(sorted(ends)) for ends in dropped))
-        yield Notice("knowledge_dropped", f"The data suggest {links}, against your knowledge: left out.")
+        sentence = "The data suggest {}, against your knowledge: left out."
+        yield SearchNotice("knowledge_dropped", sentence, pairs=dropped)
     if added := {edge for edge in graph.edges if pair(*edge) not in joined}:
-        yield Notice(
-            "knowledge_added", f"The search did not find {_spelled(added)}, which you require: added."
-        )
+        sentence = "The search did not find {}, which you require: added."
+        yield SearchNotice("knowledge_added", sentence, edges=added)
     if given_up:
-        yield Notice("cycle_repaired", f"The result had a cycle, so {_spelled(given_up)} gave way.")
+        yield SearchNotice("cycle_repaired", "The result had a cycle, so {} gave way.", edges=given_up)
     colliders = {
         y
         for x, y in graph.edges
@@ -66,10 +92,8 @@ def _changes(inquiry: Inquiry, found: Pattern, graph: Graph, given_up: set[Edge]
         and any(w != x and pair(w, y) in joined and pair(w, x) not in joined for w in graph.parents[y])
     }
     if colliders:
-        yield Notice(
-            "pattern_repaired",
-            f"No allowed DAG has exactly the pattern found, so arrows had to meet at {listing(sorted(colliders))}.",
-        )
+        sentence = "No allowed DAG has exactly the pattern found, so arrows had to meet at {}."
+        yield SearchNotice("pattern_repaired", sentence, variables=colliders)
 
 
 def _easiest_to_give_up(inquiry: Inquiry, edges: set[Edge]) -> Edge:
@@ -85,7 +109,3 @@ def _easiest_to_give_up(inquiry: Inquiry, edges: set[Edge]) -> Edge:
 
 def _pairs(edges: Iterable[Edge]) -> set[Pair]:
     return {pair(*edge) for edge in edges}
-
-
-def _spelled(edges: Iterable[Edge]) -> str:
-    return listing(sorted(map(arrows, edges)))

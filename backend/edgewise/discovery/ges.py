@@ -1,25 +1,31 @@
 """Greedy equivalence search (Chickering), from causal-learn.
 
-The search is the library's. Two of its subroutines are swapped for ones that give the same answers:
-its test for an open path lists every path, and its completion of a pattern is cubic in the edges.
+The search is the library's. Two of its subroutines are swapped for ones that lead to the same steps:
+its check of an insertion lists every path, and its completion of a pattern is cubic in the edges.
 """
 
 from collections.abc import Mapping, Set
+from functools import lru_cache
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 from causallearn.search.ScoreBased import GES
+from causallearn.utils.GESUtils import precompute_graph_info
 
 from edgewise.causal.equivalence import cpdag, extend
-from edgewise.discovery.causal_learn import ARROW, TAIL, Score, curves_ignored, marks_of
+from edgewise.discovery.causal_learn import ARROW, TAIL, Score, marks_of
+from edgewise.discovery.climbing import TIE
+from edgewise.discovery.families import Families
 from edgewise.discovery.inquiry import Inquiry, Outcome
+from edgewise.discovery.notices import curves_ignored
 from edgewise.discovery.options import Ges
 
 
 def search(inquiry: Inquiry, options: Ges) -> Outcome:
     inquiry.require_more_rows_than_columns(options.title)
     score = Score(inquiry)
+    insertions = _Insertions(score.families)
 
     def completed(graph: Any) -> Any:
         pattern, index = cpdag(extend(inquiry.pattern(marks_of(graph)))), inquiry.index
@@ -33,29 +39,41 @@ def search(inquiry: Inquiry, options: Ges) -> Outcome:
     with patch.multiple(
         GES,
         LocalScoreClass=lambda **_: score,
-        insert_vc2_fast=_PathCheck(),
+        precompute_graph_info=insertions.begin_step,
+        insert_vc2_fast=insertions.is_worth_scoring,
         pdag2dag=lambda graph: graph,
         dag2cpdag=completed,
     ):
         found = GES.ges(score.data)["G"]
-    return Outcome((inquiry.pattern(marks_of(found)),), curves_ignored(inquiry, options.title))
+    return Outcome((inquiry.pattern(marks_of(found)),), curves_ignored(inquiry.variables, options.title))
 
 
-class _PathCheck:
-    """Whether `blocked` meets every semi-directed path from start to end (Chickering's Theorem 15)."""
+class _Insertions:
+    """Spares the library the scoring of insertions that it would never make."""
 
-    def __init__(self) -> None:
-        self._onward: Mapping[int, Set[int]] = {}
-        self._reached: dict[tuple[int, ...], set[int]] = {}
+    def __init__(self, families: Families) -> None:
+        self._families = families
+        self._gaining = lru_cache(maxsize=30_000)(self._find_gaining)
+        self._parents: Mapping[int, Set[int]] = {}
+        self._sources: dict[tuple[int, ...], set[int]] = {}
 
-    def __call__(self, start: int, end: int, blocked: Set[int], onward: Mapping[int, Set[int]]) -> bool:
-        if onward is not self._onward:
-            self._onward, self._reached = onward, {}
-        if (key := (start, *blocked)) not in self._reached:
-            reached = self._reached[key] = {start, *blocked}
-            frontier = [start]
+    def begin_step(self, graph: Any, size: int) -> tuple[Mapping[int, Set[int]], ...]:
+        neighbours, adjacent, self._parents, onward = precompute_graph_info(graph, size)
+        self._sources = {}
+        return neighbours, adjacent, self._parents, onward
+
+    def is_worth_scoring(
+        self, target: int, source: int, blocked: Set[int], onward: Mapping[int, Set[int]]
+    ) -> bool:
+        """The edge may gain, and `blocked` meets every semi-directed path back (Chickering's Theorem 15)."""
+        if (key := (target, *blocked)) not in self._sources:
+            reached, frontier = {target, *blocked}, [target]
             while frontier:
                 new = onward[frontier.pop()] - reached
                 reached.update(new)
                 frontier += new
-        return end not in self._reached[key]
+            self._sources[key] = self._gaining(target, frozenset(blocked | self._parents[target])) - reached
+        return source in self._sources[key]
+
+    def _find_gaining(self, child: int, parents: frozenset[int]) -> set[int]:
+        return set(np.flatnonzero(self._families.additions(child, sorted(parents)) > -TIE).tolist())

@@ -9,33 +9,37 @@ from sklearn.exceptions import ConvergenceWarning
 
 from edgewise.causal.statistics.arrays import Floats
 from edgewise.discovery.inquiry import Inquiry, Outcome
-from edgewise.discovery.lingam_fitting import outcome_of, standardised_rows
+from edgewise.discovery.lingam_fitting import DECIMALS, outcome_of, standardised_rows
 from edgewise.discovery.options import IcaLingam
 
 
 def search(inquiry: Inquiry, options: IcaLingam) -> Outcome:
-    rows = standardised_rows(inquiry, options.title)
+    rows = in_residual_units(standardised_rows(inquiry, options.title))
+    # More variables need more iterations, and on Gaussian noise FastICA uses all that it is given.
+    iterations = options.iterations or min(max(200, 10 * len(inquiry.nodes)), 1000)
     with warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always", ConvergenceWarning)
-        model = _InNoiseUnits(rows, options).fit(rows)
+        model = _Bisecting(options.seed, iterations).fit(rows)
     converged = not any("FastICA" in str(warning.message) for warning in raised)
     return outcome_of(inquiry, model, rows, options.title, converged)
 
 
-class _InNoiseUnits(ICALiNGAM):  # type: ignore[misc]
-    """The order comes from dropping the smallest coefficients, so it depends on the units.
+def in_residual_units(rows: Floats) -> Floats:
+    """Each column in units of what the other columns leave unexplained of it.
 
-    In standard units, a variable that its parents nearly determine has large, unsure coefficients.
-    In units of its own noise it does not.
+    The library matches noises to variables, and orders those, by the sizes of coefficients, so it depends on
+    the units. In standard units, a variable that others nearly determine gets large, unsure coefficients.
     """
+    precision = np.linalg.inv(rows.T @ rows / len(rows))
+    scaled: Floats = (rows * np.sqrt(precision.diagonal())).round(DECIMALS)
+    return scaled
 
-    def __init__(self, rows: Floats, options: IcaLingam) -> None:
-        super().__init__(options.seed, options.iterations)
-        self._rows = rows
+
+class _Bisecting(ICALiNGAM):  # type: ignore[misc]
+    """The library drops the smallest coefficients one by one until the rest has an order. This finds the same."""
 
     def _estimate_causal_order(self, weights: Floats) -> list[int]:
-        noise = (self._rows - self._rows @ weights.T).std(axis=0)
-        sizes = np.abs(weights * noise / noise[:, None])
+        sizes = np.abs(weights)
 
         def order_above(limit: float) -> list[int]:
             return self._search_causal_order(sizes * (sizes > limit)) or []

@@ -1,5 +1,6 @@
 """What an algorithm is given, and what it hands back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +13,8 @@ from edgewise.causal.graph import Edge, Graph, pair
 from edgewise.causal.knowledge import Knowledge
 from edgewise.causal.ordering import canonical_order
 from edgewise.discovery.families import Families
-from edgewise.problems import Invalid, Notice
+from edgewise.discovery.notices import SearchNotice
+from edgewise.problems import Invalid
 
 Marks = NDArray[np.bool_]
 """Edges as [source, target], by position in `Inquiry.nodes`."""
@@ -21,7 +23,7 @@ Marks = NDArray[np.bool_]
 @dataclass(frozen=True)
 class Outcome:
     patterns: tuple[Pattern, ...]
-    notices: tuple[Notice, ...] = ()
+    notices: tuple[SearchNotice, ...] = ()
 
 
 def require_two_variables(critic: Critic) -> None:
@@ -41,10 +43,7 @@ class Inquiry:
         self.variables = tuple(critic.variables[column] for column in self.columns)
         self.index = {node: position for position, node in enumerate(self.nodes)}
         self.allowed: Marks = knowledge.allowed(self.nodes)
-        self.required: Marks = np.zeros_like(self.allowed)
-        for source, target in knowledge.required:
-            if source in self.index and target in self.index:
-                self.required[self.index[source], self.index[target]] = True
+        self.required = self.marks(knowledge.required)
 
     @cached_property
     def pooled(self) -> Pooled:
@@ -62,6 +61,14 @@ class Inquiry:
 
     def edges(self, marks: Marks) -> frozenset[Edge]:
         return frozenset((self.nodes[source], self.nodes[target]) for source, target in np.argwhere(marks))
+
+    def marks(self, edges: Iterable[Edge]) -> Marks:
+        """Edges of hidden causes are passed over."""
+        marks = np.zeros_like(self.allowed)
+        for source, target in edges:
+            if source in self.index and target in self.index:
+                marks[self.index[source], self.index[target]] = True
+        return marks
 
     def pattern(self, marks: Marks) -> Pattern:
         """Read an edge that is marked both ways as undirected."""

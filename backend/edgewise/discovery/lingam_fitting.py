@@ -6,12 +6,15 @@ import numpy as np
 from scipy.stats import jarque_bera
 
 from edgewise.causal.statistics.arrays import Floats
-from edgewise.discovery.causal_learn import curves_ignored
 from edgewise.discovery.inquiry import Inquiry, Outcome
-from edgewise.problems import Invalid, Notice
+from edgewise.discovery.notices import SearchNotice, curves_ignored
+from edgewise.problems import Invalid
 from edgewise.wording import counted, listing
 
 MOST_ROWS = 50_000
+
+DECIMALS = 8
+"""Rows are rounded, because FastICA magnifies rounding error where it does not converge."""
 
 
 def standardised_rows(inquiry: Inquiry, title: str) -> Floats:
@@ -43,29 +46,28 @@ def standardised_rows(inquiry: Inquiry, title: str) -> Floats:
         raise Invalid("collinear", detail)
     first_off_centre = (np.abs(rows) > 1e-3).argmax(axis=0)
     signs = np.sign(rows[first_off_centre, np.arange(rows.shape[1])])
-    # FastICA magnifies rounding error where it does not converge.
-    rounded: Floats = (rows * signs).round(8)
+    rounded: Floats = (rows * signs).round(DECIMALS)
     return rounded
 
 
 def outcome_of(inquiry: Inquiry, model: Any, rows: Floats, title: str, converged: bool = True) -> Outcome:
     weights = model.adjacency_matrix_  # [effect, cause]
-    notices = list(curves_ignored(inquiry, title))
+    notices = list(curves_ignored(inquiry.variables, title))
     if len(rows) < inquiry.critic.n_rows:
         which = "evenly spaced" if len(rows) == MOST_ROWS else "complete"
         message = f"{title} used {counted(len(rows), f'{which} row')} of {inquiry.critic.n_rows:,}."
-        notices.append(Notice("rows_left_out", message))
+        notices.append(SearchNotice("rows_left_out", message))
     gaussian = jarque_bera(rows - rows @ weights.T, axis=0).pvalue > 0.01
     if gaussian.sum() > 1:
-        message = (
-            f"{title} finds directions from noise that is not Gaussian. The noise of "
-            f"{listing(sorted(np.array(inquiry.nodes)[gaussian]))} looks Gaussian, so it had nothing to go on "
-            "there: do not trust the directions among them."
+        sentence = (
+            f"{title} finds directions from noise that is not Gaussian. The noise of {{}} looks Gaussian, "
+            "so it had nothing to go on there: do not trust the directions among them."
         )
-        notices.append(Notice("gaussian_noise", message))
+        names = [inquiry.nodes[position] for position in np.flatnonzero(gaussian)]
+        notices.append(SearchNotice("gaussian_noise", sentence, variables=names))
     elif not converged:
-        message = (
+        sentence = (
             f"{title} did not converge: its directions may be arbitrary. Compare them with DirectLiNGAM's."
         )
-        notices.append(Notice("not_converged", message))
+        notices.append(SearchNotice("not_converged", sentence))
     return Outcome((inquiry.pattern(weights.T != 0),), tuple(notices))

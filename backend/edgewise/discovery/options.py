@@ -50,7 +50,12 @@ class IcaLingam(Options):
     title = "ICA-LiNGAM"
     name: Literal["ica_lingam"] = "ica_lingam"
     seed: Seed = 0
-    iterations: int = Field(default=200, ge=1, le=10_000, description="The most iterations of FastICA.")
+    iterations: int | None = Field(
+        default=None,
+        ge=1,
+        le=10_000,
+        description="The most iterations of FastICA: by default ten a variable, from 200 to 1,000.",
+    )
 
 
 class DirectLingam(Options):

@@ -2,39 +2,44 @@
 
 from itertools import combinations
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+from causallearn.graph.GraphClass import CausalGraph
 from causallearn.search.ConstraintBased.PC import pc
 
 from edgewise.discovery.causal_learn import TEST, directions, marks_of, node_names, stand_in_rows
-from edgewise.discovery.checking import turned_by_knowledge
 from edgewise.discovery.inquiry import Inquiry, Marks, Outcome
 from edgewise.discovery.options import Pc
-from edgewise.problems import Notice
 
 
 def search(inquiry: Inquiry, options: Pc) -> Outcome:
-    result = pc(
-        stand_in_rows(inquiry),
-        options.alpha,
-        TEST,
-        background_knowledge=directions(inquiry),
-        node_names=node_names(inquiry),
-        max_k=options.depth,
-        show_progress=False,
-        inquiry=inquiry,
-    )
+    with patch.object(CausalGraph, "neighbors", _neighbours):
+        result = pc(
+            stand_in_rows(inquiry),
+            options.alpha,
+            TEST,
+            background_knowledge=directions(inquiry),
+            node_names=node_names(inquiry),
+            max_k=options.depth,
+            show_progress=False,
+            inquiry=inquiry,
+        )
     marks = marks_of(result.G)
-    return Outcome((inquiry.pattern(marks),), _colliders_ruled_out(inquiry, marks | marks.T, result.sepset))
+    # The library passes in silence over a collider that the knowledge forbids. The output check tells of it.
+    opposed = _into_colliders(marks | marks.T, result.sepset) & ~inquiry.allowed & inquiry.allowed.T
+    return Outcome((inquiry.pattern((marks | opposed) & ~opposed.T),))
 
 
-def _colliders_ruled_out(inquiry: Inquiry, joined: Marks, separators: Any) -> tuple[Notice, ...]:
-    """The library passes in silence over a collider that the knowledge forbids."""
-    opposed = np.zeros_like(joined)
+def _neighbours(graph: Any, node: int) -> Any:
+    """As Python's own integers: the library spends most of its time comparing them, and numpy's are slow."""
+    return np.flatnonzero(graph.G.graph[node]).astype(object)
+
+
+def _into_colliders(joined: Marks, separators: Any) -> Marks:
+    into = np.zeros_like(joined)
     for middle, neighbours in enumerate(joined):
         for x, y in combinations(np.flatnonzero(neighbours), 2):
             if not joined[x, y] and all(middle not in separator for separator in separators[x, y]):
-                opposed[[x, y], middle] = True
-    if edges := inquiry.edges(opposed & ~inquiry.allowed & inquiry.allowed.T):
-        return (turned_by_knowledge(edges),)
-    return ()
+                into[[x, y], middle] = True
+    return into

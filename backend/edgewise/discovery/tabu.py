@@ -5,13 +5,12 @@ from random import Random
 
 import numpy as np
 
-from edgewise.causal.graph import Graph, arrows
+from edgewise.causal.graph import Graph, pair
 from edgewise.causal.knowledge import Knowledge
 from edgewise.discovery.climbing import TIE, Climber, best_move
 from edgewise.discovery.inquiry import Inquiry, Outcome
+from edgewise.discovery.notices import SearchNotice
 from edgewise.discovery.options import Tabu
-from edgewise.problems import Notice
-from edgewise.wording import listing
 
 TABU_STEPS = 10
 SMALL_GRAPH = 30
@@ -77,7 +76,7 @@ def _turn_edges(climber: Climber, detour: float, random: Random) -> None:
             climber.adopt({source: turn.of_source, target: turn.of_target})
 
 
-def _cost_of_knowledge(inquiry: Inquiry, climber: Climber, options: Tabu) -> tuple[Notice, ...]:
+def _cost_of_knowledge(inquiry: Inquiry, climber: Climber, options: Tabu) -> tuple[SearchNotice, ...]:
     """Search on with nothing ruled out but the reversal of time, to see whether the data oppose the rest."""
     knowledge = inquiry.knowledge
     conceivable = Knowledge(required=knowledge.required, lags=knowledge.lags).allowed(inquiry.nodes)
@@ -87,16 +86,12 @@ def _cost_of_knowledge(inquiry: Inquiry, climber: Climber, options: Tabu) -> tup
     _optimise(inquiry, climber, options)
     saved = obedient - climber.cost
     free = inquiry.class_of(Graph.of(inquiry.nodes, inquiry.edges(climber.edges)))
-    wanted = [arrows(edge) for edge in free.directed if not knowledge.allows(*edge)]
-    wanted += [
-        f"{x} – {y}"
-        for x, y in map(sorted, free.undirected)
-        if not (knowledge.allows(x, y) or knowledge.allows(y, x))
-    ]
-    if saved < NOTABLE_BIC or not wanted:
+    edges = {edge for edge in free.directed if not knowledge.allows(*edge)}
+    pairs = {pair(x, y) for x, y in free.undirected if not (knowledge.allows(x, y) or knowledge.allows(y, x))}
+    if saved < NOTABLE_BIC or not (edges or pairs):
         return ()
-    message = (
-        f"The data would fit better (BIC lower by {saved:,.0f}) with {listing(sorted(wanted))}, "
+    sentence = (
+        f"The data would fit better (BIC lower by {saved:,.0f}) with {{}}, "
         "which your knowledge rules out. The knowledge was obeyed."
     )
-    return (Notice("knowledge_opposed", message),)
+    return (SearchNotice("knowledge_opposed", sentence, edges=edges, pairs=pairs),)

@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from sqlalchemy import Row, select
 
+from edgewise.problems import Notice
 from edgewise.services.data.dataset_library import StoredUpload, stored_upload
 from edgewise.services.editing.history import event_view, hidden_from
 from edgewise.services.exchange.bundles import (
@@ -18,6 +19,7 @@ from edgewise.services.exchange.bundles import (
     BundledTable,
 )
 from edgewise.services.lab import Lab
+from edgewise.services.loop.answers import all_answers
 from edgewise.services.session.diffs import ANSWERS
 from edgewise.services.session.members import Member
 from edgewise.services.session.state import State
@@ -27,7 +29,7 @@ from edgewise.store.models.sessions import CommentRow, EventRow, SessionRow
 _CHUNK = 2**20
 
 
-def pack_session(lab: Lab, member: Member, *, with_data: bool) -> Iterator[bytes]:
+def pack_session(lab: Lab, member: Member, *, with_data: bool) -> tuple[Iterator[bytes], list[Notice]]:
     id = member.session_id
     with lab.db.reading() as tx:
         row = tx.get(SessionRow, id)
@@ -37,14 +39,16 @@ def pack_session(lab: Lab, member: Member, *, with_data: bool) -> Iterator[bytes
         raise no_such_session()
     workspace = Workspace(lab, id, row.revision, State.model_validate_json(row.state))
     upload = stored_upload(lab, member.account, row.dataset_id) if with_data and row.dataset_id else None
+    blind_answers = all_answers(workspace) if workspace.state.blind else []
     bundle = Bundle(
+        answers_left_out=sum(given.voice != member.account.id for given in blind_answers),
         state=workspace.state,
         positions=row.positions,
         events=[_as_seen(workspace, member, event) for event in events],
         comments=[BundledComment.model_validate(comment, from_attributes=True) for comment in comments],
         table=BundledTable(filename=upload.filename, options=upload.options) if upload else None,
     )
-    return _zipped(bundle, upload)
+    return _zipped(bundle, upload), bundle.notices
 
 
 def _as_seen(workspace: Workspace, member: Member, row: Row[Any]) -> BundledEvent:

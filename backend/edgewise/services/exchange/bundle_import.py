@@ -31,7 +31,7 @@ from edgewise.services.session.workspace import Workspace
 from edgewise.settings import MB
 from edgewise.store.models.sessions import AnswerRow, CommentRow, EventRow
 from edgewise.store.schema import new_id
-from edgewise.wording import listing
+from edgewise.wording import counted, listing
 
 MAX_SESSION_BYTES = 64 * MB
 
@@ -60,9 +60,8 @@ def import_bundle(lab: Lab, account: Account, file: IO[bytes], dataset_id: str |
             )
             diffs = [_localised(event.diff, bundle.state.dataset_id, dataset_id) for event in bundle.events]
             _check_states(workspace, bundle, diffs)
-            view = view_of(
-                workspace, owner, [_WITHOUT_DATA] if bundle.state.dataset_id and not dataset_id else []
-            )
+            without_data = [_WITHOUT_DATA] if bundle.state.dataset_id and not dataset_id else []
+            view = view_of(workspace, owner, [*bundle.notices, *without_data])
             _store(workspace, owner, bundle, diffs)
             undo.callback(delete_session, lab, owner)
             _read_back(lab, owner, len(diffs))
@@ -164,6 +163,8 @@ def _store(workspace: Workspace, owner: Member, bundle: Bundle, diffs: list[Diff
         tx.add_all(AnswerRow(**answer) for answer in answers.values() if answer["content"])
         tx.add_all(CommentRow(**dict(comment), **place) for comment in bundle.comments)
         summary = "Imported the session from a bundle. The authors before this step are names in that file"
+        if bundle.answers_left_out:
+            summary += f", which lacks {counted(bundle.answers_left_out, 'answer')} that a blind panel hid"
         account = owner.account
         announce(tx, workspace.id, "imported", summary, author=account.username, author_id=account.id)
 

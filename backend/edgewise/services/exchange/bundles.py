@@ -4,12 +4,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field
 
+from edgewise.problems import Notice
 from edgewise.services.editing.positions import Coordinate
 from edgewise.services.inputs import Input
 from edgewise.services.session.fields import Prose, Step
 from edgewise.services.session.state import State
 from edgewise.services.together.comments import Reference
 from edgewise.tables.description import ReadOptions
+from edgewise.wording import counted
 
 SESSION_FILE, TABLE_FILE = "session.json", "table"
 FORMAT_VERSION = 1
@@ -46,8 +48,21 @@ class BundledTable(Input):
 class Bundle(Input):
     format: Literal["edgewise-bundle"] = "edgewise-bundle"
     version: int = FORMAT_VERSION
+    answers_left_out: int = Field(
+        0, ge=0, description="Those that a blind panel hid from whoever exported it"
+    )
     state: State
     positions: dict[str, tuple[Coordinate, Coordinate]]
     events: list[BundledEvent] = Field(min_length=1)
     comments: list[BundledComment]
     table: BundledTable | None
+
+    @property
+    def notices(self) -> list[Notice]:
+        if not self.answers_left_out:
+            return []
+        message = (
+            f"The panel was blind when the bundle was made, so it lacks {counted(self.answers_left_out, 'answer')} "
+            "by others. One that is exported after the reveal holds them all."
+        )
+        return [Notice("answers_left_out", message)]

@@ -81,7 +81,7 @@ def export(lab: Lab, member: Member, query: ExportQuery) -> Export:
         case "rows":
             chunks = _rows(workspace, member)
         case "bundle":
-            chunks = pack_session(lab, member, with_data=query.data)
+            chunks, notices = pack_session(lab, member, with_data=query.data)
         case _:
             written = _text(workspace, format)
             chunks, notices = [written.text.encode()], written.notices

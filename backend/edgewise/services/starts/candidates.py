@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from edgewise.causal.graph import Edge, Graph, pair
 from edgewise.discovery import Found
+from edgewise.discovery.notices import SearchNotice
 from edgewise.problems import NotFound, Notice
 from edgewise.services.lab import Lab
 from edgewise.services.session.members import Member
@@ -76,7 +77,8 @@ def list_candidates(lab: Lab, member: Member) -> Candidates:
         Start(
             id=row.key,
             outdated=basis.outdates(row),
-            **{name: getattr(row, name) for name in ("algorithm", "label", "options", "found_at", "notices")},
+            **{name: getattr(row, name) for name in ("algorithm", "label", "options", "found_at")},
+            notices=[SearchNotice(**stored).renamed(workspace.names.name).worded for stored in row.notices],
         )
         for row in rows
     ]

@@ -10,7 +10,7 @@ import orjson
 from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session as Transaction
 
-from edgewise.problems import Notice
+from edgewise.discovery.notices import SearchNotice
 from edgewise.services.lab import Lab
 from edgewise.services.session.events import announce
 from edgewise.services.session.workspace import Workspace, open_workspace
@@ -68,7 +68,7 @@ def new_finding(
     label: str,
     options: dict[str, Any],
     content: dict[str, Any],
-    notices: Iterable[Notice] = (),
+    notices: Iterable[SearchNotice] = (),
 ) -> FindingRow:
     return FindingRow(
         session_id=workspace.id,
@@ -77,7 +77,7 @@ def new_finding(
         label=label,
         options=options,
         content=content,
-        notices=[asdict(notice) for notice in notices],
+        notices=[asdict(notice.renamed(workspace.names.id)) for notice in notices],
         found_at=now(),
         **asdict(Basis.of(workspace)),
     )

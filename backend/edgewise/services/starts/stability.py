@@ -10,8 +10,9 @@ from pydantic import BaseModel, Field
 
 from edgewise.discovery.bootstrap import Votes, averaged, block_length, resample, votes_of
 from edgewise.discovery.inquiry import require_two_variables
+from edgewise.discovery.notices import SearchNotice
 from edgewise.discovery.options import Algorithm, Seed, Tabu
-from edgewise.problems import Invalid, Notice
+from edgewise.problems import Invalid
 from edgewise.services.inputs import Input
 from edgewise.services.jobs import Job, Part, start_job
 from edgewise.services.lab import Lab
@@ -115,7 +116,7 @@ def _add_share(lab: Lab, task: Task, workspace: Workspace, ballots: list[Votes],
     found = averaged(workspace.critic, workspace.knowledge, votes, runs)
     notices = list(found.notices)
     if runs < options["runs"]:
-        notices.append(Notice("some_runs", f"This rests on {runs} of the {options['runs']} runs."))
+        notices.append(SearchNotice("some_runs", f"This rests on {runs} of the {options['runs']} runs."))
     content = stored_graphs(workspace, found) | {"tried": tried, "runs": runs, "block_length": length}
     content["votes"] = [(names.id(x), names.id(y), count) for (x, y), count in votes.items()]
     row = new_finding(workspace, ALGORITHM, task.label, options, content, notices)
