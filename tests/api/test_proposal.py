@@ -169,5 +169,12 @@ def test_curved_relations_are_named(api):
     assert [notice["code"] for notice in proposal["notices"]] == ["curved_relations"]
 
 
+def test_on_sachs_the_data_alone_make_no_edge_sure(api, reference):
+    proteins = pd.read_csv(reference / "data/sachs/sachs.txt", sep="\t")
+    proposal = guided(api, proteins, rows="independent").get("/proposal")
+    assert "mixed_conditions" in [notice["code"] for notice in proposal["notices"]]
+    assert 0.5 < max(edge["probability"] for edge in proposal["edges"]) < 0.75
+
+
 def test_a_drawing_has_no_proposal(api):
     assert "no data" in refused(api.get(f"{start(api).url}/proposal"))

@@ -6,7 +6,7 @@ from edgewise.experiments.guided_trials import Setting, enumerated, simulated, t
 from edgewise.experiments.runner import run_experiment, write_results
 
 
-def test_guided_makes_fewer_errors_than_ranked_from_no_more_answers(tmp_path):
+def test_guided_makes_fewer_errors_than_ranked_from_as_many_answers(tmp_path):
     clear = Setting("clear", 0.5, 1000, nodes=6)
     trials = [
         partial(simulated, clear, (0.5,)),
@@ -18,7 +18,7 @@ def test_guided_makes_fewer_errors_than_ranked_from_no_more_answers(tmp_path):
     small = replace(EXPERIMENT, trials=lambda _: trials)
     table = run_experiment(small, runs=2).table
     contests = table.dropna(subset="ranked")
-    assert (contests["guided_answers"] <= contests["ranked_answers"]).all()
+    assert (contests["guided_answers"] == contests["ranked_answers"]).all()
     assert contests["guided"].sum() < 0.7 * contests["ranked"].sum()
     assert table["apart"].max() < 0.1
     assert "| panel | 2 |" in small.summary(table)

@@ -20,7 +20,7 @@ ACCURACIES = (0.3, 0.5, 0.7, 0.9)
 PANEL = (0.9, 0.5, 0.1)
 WEAK = [Setting("weak", density, 500) for density in (0.2, 0.4, 0.6)]
 CLEAR = [Setting("clear", 0.35, n) for n in (150, 2000)]
-MISFITTING = [Setting("skewed", 0.3, 1000), Setting("curved", 0.3, 1000)]
+MISFITTING = [Setting("skewed", 0.3, 1000), Setting("curved", 0.3, 1000), Setting("pooled", 0.3, 2000)]
 LARGE = [Setting("weak", 0.15, 500, nodes=30), Setting("clear", 0.15, 2000, nodes=30)]
 METHODS = ("ranked", "guided", "random", "no_answers")
 
@@ -67,6 +67,7 @@ def _totals(table: pd.DataFrame) -> Iterator[Row]:
             "runs": len(runs),
             "ranked's answers": runs["ranked_answers"].mean(),
             "guided's answers": runs["guided_answers"].mean(),
+            "asked for by guided": runs["guided_asked"].mean(),
             "ranked's SHD": runs["ranked"].mean(),
             "guided's SHD": runs["guided"].mean(),
             "doubt": runs["doubt"].mean(),

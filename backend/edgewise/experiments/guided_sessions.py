@@ -3,16 +3,16 @@
 import atexit
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from itertools import combinations
+from itertools import combinations, cycle, islice
 from tempfile import TemporaryDirectory
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from edgewise.causal.graph import Graph
+from edgewise.causal.graph import Graph, Pair, pair
 from edgewise.causal.sample import Sample
 from edgewise.experiments.experts import Expert, Relation
 from edgewise.services.data.uploads import add_dataset
@@ -105,6 +105,7 @@ class Session:
     lab: Lab
     members: list[Member]
     experts: Sequence[Answerer]
+    answered: list[tuple[int, Pair]] = field(default_factory=list)
 
     @property
     def graph(self) -> Graph:
@@ -117,6 +118,7 @@ class Session:
         give_answer(
             self.lab, self.members[number], AnswerRequest(x=x, y=y, answer=self.experts[number](x, y))
         )
+        self.answered.append((number, pair(x, y)))
 
     def answer_questions(self, limit: int | None = None) -> int:
         """The experts take turns, each with her own next question, until none is left. Counts the answers."""
@@ -130,11 +132,13 @@ class Session:
         return given
 
     def answer_at_random(self, count: int, rng: np.random.Generator) -> None:
-        """So many different (expert, pair) questions."""
+        """So many (expert, pair) questions: new ones, and then, as ranked does, the same again."""
         asks = [
             (number, *ends)
             for number in range(len(self.experts))
             for ends in combinations(self.graph.nodes, 2)
         ]
-        for position in rng.permutation(len(asks))[:count]:
-            self.answer(*asks[position])
+        shuffled = [asks[position] for position in rng.permutation(len(asks))]
+        shuffled.sort(key=lambda ask: (ask[0], pair(*ask[1:])) in self.answered)
+        for ask in islice(cycle(shuffled), count):
+            self.answer(*ask)

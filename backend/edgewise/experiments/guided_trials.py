@@ -22,9 +22,10 @@ from edgewise.services.loop.posteriors import Sampling
 from edgewise.services.loop.proposal import Proposal
 from edgewise.tables.spec import ColumnSpec, DataSpec
 
-Generator = Literal["weak", "clear", "skewed", "curved"]
+Generator = Literal["weak", "clear", "skewed", "curved", "pooled"]
 
 FIFTHS = 5
+CONDITIONS = 6
 HYYTIALA = ("Rg", "T", "NEE", "VPD", "H", "LE")
 _CURVES = (lambda x: np.tanh(2 * x), lambda x: x + x**2 / 2, lambda x: np.sin(2 * x), np.abs)
 
@@ -42,6 +43,8 @@ class Setting:
         truth = random_dag(self.nodes, self.density, rng)
         if self.generator == "curved":
             return truth, _curved(truth, self.n, rng)
+        if self.generator == "pooled":
+            return truth, _pooled(truth, self.n, rng)
         if self.generator == "skewed":
             return truth, simulate(
                 truth, self.n, rng, noise=lambda rng, count: rng.exponential(size=count) - 1
@@ -60,6 +63,17 @@ def _curved(truth: Graph, rows: int, rng: np.random.Generator) -> Sample:
             effect = _CURVES[rng.integers(len(_CURVES))]((cause - cause.mean()) / cause.std())
             columns[node] += CLEAR_WEIGHTS(rng, 1) * effect / effect.std()
     return Sample(tuple(map(Variable, truth.nodes)), np.column_stack([columns[node] for node in truth.nodes]))
+
+
+def _pooled(truth: Graph, rows: int, rng: np.random.Generator) -> Sample:
+    """Rows from six unrecorded conditions, each of which shifts and scales the noise of some variables."""
+    condition = rng.integers(CONDITIONS, size=rows)
+
+    def noise(rng: np.random.Generator, count: int) -> NDArray[np.float64]:
+        shift, log_scale = rng.normal(0, [[2.0], [0.4]], (2, CONDITIONS)) * (rng.random(CONDITIONS) < 0.35)
+        return np.asarray(shift[condition] + np.exp(log_scale)[condition] * rng.standard_normal(count))
+
+    return simulate(truth, rows, rng, noise=noise)
 
 
 def _errors(proposal: Proposal, truth: Graph) -> int:
@@ -87,13 +101,16 @@ def _contest(study: Study, truth: Graph, accuracies: tuple[float, ...], rng: np.
     budget = ranked.answer_questions() * len(experts)
     guided, at_random = study.session("guided", experts), study.session("guided", experts)
     unaided = guided.proposal()
-    answers = guided.answer_questions(budget)
+    asked = guided.answer_questions(budget)
+    # When no pair is left in doubt guided asks no more, and the rest of its answers are to random questions.
+    guided.answer_at_random(budget - asked, rng)
     at_random.answer_at_random(budget, rng)
     proposal = guided.proposal()
     return {
         "accuracy": "/".join(map(str, accuracies)),
         "ranked_answers": budget,
-        "guided_answers": answers,
+        "guided_asked": asked,
+        "guided_answers": len(guided.answered),
         "ranked": shd(ranked.graph, truth),
         "guided": _errors(proposal, truth),
         "random": _errors(at_random.proposal(), truth),

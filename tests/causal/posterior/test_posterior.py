@@ -8,6 +8,7 @@ from edgewise.causal.critic import Critic
 from edgewise.causal.equivalence import cpdag
 from edgewise.causal.graph import Graph, pair, shd
 from edgewise.causal.knowledge import Knowledge
+from edgewise.causal.posterior.data import Data
 from edgewise.causal.posterior.exact import exact_edges
 from edgewise.causal.posterior.inference import data_of, sampler_of
 from edgewise.causal.posterior.model import Model, Statement
@@ -47,10 +48,18 @@ def every_answer(expert, truth, accuracy, rng):
 
 
 @pytest.mark.parametrize(
-    ("rows", "experts", "knows"),
-    [(60, 0, False), (2000, 0, False), (200, 1, False), (500, 2, True), (100, 1, True)],
+    ("rows", "experts", "knows", "hidden_share"),
+    [
+        (60, 0, False, 0),
+        (2000, 0, False, 0),
+        (200, 1, False, 0),
+        (500, 2, True, 0),
+        (100, 1, True, 0),
+        (300, 1, False, 0.3),
+        (150, 2, True, 0.2),
+    ],
 )
-def test_the_sampler_agrees_with_enumeration(rows, experts, knows):
+def test_the_sampler_agrees_with_enumeration(rows, experts, knows, hidden_share):
     rng = np.random.default_rng(rows)
     truth = random_dag(5, 0.7, rng)
     first, second, *_ = truth.sorted_edges
@@ -58,6 +67,7 @@ def test_the_sampler_agrees_with_enumeration(rows, experts, knows):
         Knowledge(forbidden=frozenset([first]), required=frozenset([second])) if knows else Knowledge()
     )
     model = model_of(truth, rows, knowledge=knowledge, weights=signed_uniform(0, 0.8))
+    model = replace(model, data=replace(model.data, hidden_share=hidden_share))
     for expert in range(experts):
         model = model.hearing(every_answer(str(expert), truth, 0.7, rng))
     assert posterior_of(model, 4).edges == pytest.approx(exact_edges(model), abs=0.04)
@@ -68,6 +78,28 @@ def test_a_collider_is_found_and_a_lone_edge_is_an_even_bet():
     assert min(posterior.probability(("a", "c")), posterior.probability(("b", "c"))) > 0.85
     assert posterior.probability(("x", "y")) == pytest.approx(0.5, abs=0.06)
     assert 0.5 < posterior.doubt < 1.2
+
+
+def test_an_edge_that_may_stand_for_a_hidden_cause_is_less_sure_until_an_expert_vouches_for_it():
+    plain = model_of("a -> c; b -> c")
+    model = replace(plain, data=replace(plain.data, hidden_share=0.3))
+    unaided = posterior_of(model)
+    sure = posterior_of(plain).probability(("a", "c"))
+    assert unaided.probability(("a", "c")) == pytest.approx(0.7 * sure, abs=0.04)
+    assert any(pair("a", "c") in graph.confounded for graph, _ in plausible_graphs(unaided))
+    vouched = posterior_of(model.hearing(says("ada", "a -> c", decided=True)))
+    assert vouched.probability(("a", "c")) > 0.95
+
+
+def test_pooled_conditions_leave_the_surest_edges_mostly_true():
+    given, true = [], []
+    for seed in range(12):
+        truth, sample = Setting("pooled", 0.3, 2000).draw(np.random.default_rng(seed))
+        posterior = sampler_of(Model(data_of(Critic.of(sample)))).round()
+        for edge in posterior.proposal.edges:
+            given.append(posterior.probability(edge))
+            true.append(edge in truth.edges)
+    assert np.mean(true) == pytest.approx(np.mean(given), abs=0.15)
 
 
 def test_a_dense_graph_of_strong_effects_is_found_in_the_first_round():
@@ -193,7 +225,7 @@ def test_slow_series_count_for_few_rows():
     for row in range(1, len(steps)):
         steps[row] += 0.95 * steps[row - 1]
     sample = Sample(tuple(map(Variable, "abcdef")), steps)
-    assert len(of_sample(sample).proposal.edges) >= 5
+    assert len(posterior_of(Model(Data.of(Critic.of(sample)))).proposal.edges) >= 5
     assert of_sample(replace(sample, time_series=True)).edges.sum() < 2
 
 

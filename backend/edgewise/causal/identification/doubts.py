@@ -57,7 +57,8 @@ def sets_across(
     drawn = estimand.graph
     hidden = {edge for edge in drawn.edges if edge[0] in drawn.latent}
     for graph, weight in graphs:
-        there = replace(estimand, graph=replace(drawn, edges=graph.edges | hidden))
+        confounded = graph.confounded | drawn.confounded
+        there = replace(estimand, graph=replace(drawn, edges=graph.edges | hidden, confounded=confounded))
         if not there.causal_edges:
             no_effect += weight
             continue

@@ -28,6 +28,7 @@ ACCURACIES = (np.arange(16) + 0.5) / 16
 CACHE_ENTRY = np.dtype([("key", "u8"), ("evidence", "f8")])
 JOURNAL_ENTRY = np.dtype([("node", "i8"), ("key", "u8"), ("evidence", "f8")])
 ANSWER = np.dtype([("expert", "i8"), ("x", "i8"), ("y", "i8"), ("relation", "i8")])
+DOUBTED = np.dtype([("x", "i8"), ("y", "i8"), ("chance", "f8")])
 STATE = np.dtype([("log_odds", "f8"), ("prior", "i8"), ("likelihood", "f8")])
 
 
@@ -72,7 +73,7 @@ class Panel(NamedTuple):
 
     answers: NDArray[Any]
     log_chances: NDArray[np.float64]  # [answer, whether the graph bears it out, accuracy]
-    suspects: NDArray[np.int64]  # the pairs said to have a hidden common cause
+    doubted: NDArray[Any]  # the pairs whose edge may only stand for a hidden cause, with the chance of that
     ancestors: NDArray[np.uint64]
     right: NDArray[np.int64]
     weights: NDArray[np.float64]

@@ -34,7 +34,8 @@ class Data:
 
     Each variable's columns are orthonormal. `spans` and `handicap` are as in `Families`. `bent` names the
     variables whose effects are not straight, most first. `room` is for how many parents the rows suffice
-    even if a family has the variables of most levels.
+    even if a family has the variables of most levels. `hidden_share` of the edges that fit the data are taken
+    to stand for a hidden cause.
     """
 
     names: tuple[str, ...]
@@ -44,6 +45,7 @@ class Data:
     handicap: NDArray[np.float64]
     room: int = MOST_PARENTS
     bent: tuple[str, ...] = ()
+    hidden_share: float = 0.0
 
     @classmethod
     def of(cls, critic: Critic) -> Self:

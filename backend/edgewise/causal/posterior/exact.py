@@ -4,6 +4,7 @@ so it shares no arithmetic with it: effects are integrated numerically, and ever
 from itertools import combinations, permutations, product
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import betaln, logsumexp
 from scipy.stats import norm
 
@@ -46,6 +47,22 @@ def _evidence(data: Data, child: int, parents: list[int], densities: Floats) -> 
     return evidence
 
 
+def _without_hidden_causes(model: Model, graphs: NDArray[np.bool_], log_weight: Floats) -> Floats:
+    """From the weights of the graphs that fit the data to those of their causal parts. `graphs` are in order."""
+    codes, weight = _codes(graphs), log_weight.copy()
+    for x, y, chance in model.doubted.tolist():
+        for source, target in ((x, y), (y, x)):
+            having = graphs[:, source, target]
+            lacking = np.searchsorted(codes, codes[having] - (1 << source * graphs.shape[1] + target))
+            weight[lacking] = np.logaddexp(weight[lacking], weight[having] + np.log(chance))
+            weight[having] += np.log1p(-chance)
+    return weight
+
+
+def _codes(graphs: NDArray[np.bool_]) -> NDArray[np.int64]:
+    return np.asarray(graphs.reshape(len(graphs), -1) @ (1 << np.arange(graphs[0].size)))
+
+
 def exact_edges(model: Model) -> Floats:
     """The probability of each direct edge, as `Posterior.edges` has it."""
     count, rules = len(model.data.names), model.edges
@@ -56,8 +73,7 @@ def exact_edges(model: Model) -> Floats:
     for of_order, order in zip(by_order, orders, strict=True):
         of_order[:, order[pairs[:, 0]], order[pairs[:, 1]]] = subsets
     listed = by_order.reshape(-1, count, count)
-    codes = listed.reshape(len(listed), -1) @ (1 << np.arange(count**2))
-    _, first, n_orders = np.unique(codes, return_index=True, return_counts=True)
+    _, first, n_orders = np.unique(_codes(listed), return_index=True, return_counts=True)
     graphs = listed[first]
     obeys = ~graphs[:, rules == FORBIDDEN].any(axis=1) & graphs[:, rules == REQUIRED].all(axis=1)
     graphs, n_orders = graphs[obeys], n_orders[obeys]
@@ -74,6 +90,7 @@ def exact_edges(model: Model) -> Floats:
         table = np.array([_evidence(model.data, child, parents, densities) for parents in sets])
         by_prior += table[graphs[:, :, child] @ (1 << np.arange(count))]
     log_weight += logsumexp(by_prior, axis=1)
+    log_weight = _without_hidden_causes(model, graphs, log_weight)
 
     reaches = np.linalg.matrix_power(graphs + np.eye(count), count) > 0
     for statements in model.by_expert.values():

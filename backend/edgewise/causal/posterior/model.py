@@ -9,13 +9,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from edgewise.causal.knowledge import Knowledge
-from edgewise.causal.posterior.arrays import ACCURACIES, ANSWER, FREE, NEITHER, REQUIRED, X_FIRST, Y_FIRST
+from edgewise.causal.posterior.arrays import (
+    ACCURACIES,
+    ANSWER,
+    DOUBTED,
+    FREE,
+    NEITHER,
+    REQUIRED,
+    X_FIRST,
+    Y_FIRST,
+)
 from edgewise.causal.posterior.data import Data
 
 Relation = Literal["x_causes_y", "y_causes_x", "neither", "common_cause"]
 """Who affects whom, directly or through other variables. The common cause is an unmeasured one."""
 
 DECIDED = 0.999
+SUSPECTED = 0.5
+"""The prior chance that a pair's edge stands for a hidden cause, once an expert has named one."""
 
 
 class Statement(NamedTuple):
@@ -94,6 +105,13 @@ class Model:
         pairs = {self.encoded(each)[:2] for each in self.statements if each.relation == "common_cause"}
         free = [ends for ends in sorted(pairs) if REQUIRED not in (self.edges[ends], self.edges[ends[::-1]])]
         return np.array(free, dtype=np.int64).reshape(-1, 2)
+
+    @cached_property
+    def doubted(self) -> NDArray[np.void]:
+        chances = np.full(self.edges.shape, self.data.hidden_share)
+        chances[tuple(self.suspects.T)] = SUSPECTED
+        x, y = np.nonzero(np.triu(chances, 1) * (np.maximum(self.edges, self.edges.T) == FREE))
+        return np.array(np.rec.fromarrays([x, y, chances[x, y]]), DOUBTED)
 
     @cached_property
     def edges(self) -> NDArray[np.int8]:

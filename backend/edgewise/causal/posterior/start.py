@@ -92,7 +92,7 @@ def panel_of(model: Model) -> Panel:
     return Panel(
         model.answers,
         model.log_chances,
-        model.suspects,
+        model.doubted,
         np.zeros((len(model.data.names), _words(model)), np.uint64),
         np.zeros(len(model.answers), np.int64),
         np.zeros(len(ACCURACIES)),

@@ -1,12 +1,13 @@
 """Whole graphs from the posterior: a handful of different good ones, or a fair sample."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from edgewise.causal.critic import Critic
 from edgewise.causal.equivalence import cpdag
-from edgewise.causal.graph import Graph
+from edgewise.causal.graph import Graph, pair
 from edgewise.causal.knowledge import Knowledge
 from edgewise.causal.posterior.arrays import DENSITY_PRIOR
 from edgewise.causal.posterior.draws import Posterior, unpacked
@@ -18,8 +19,12 @@ BEST_SHARE = 0.1
 
 
 def _graph(posterior: Posterior, draw: int) -> Graph:
-    names, links = posterior.names, np.argwhere(unpacked(posterior.trace.parents[draw]))
-    return Graph.of(names, ((names[parent], names[child]) for child, parent in links))
+    names, trace = posterior.names, posterior.trace
+    edges, confounded = (
+        [(names[parent], names[child]) for child, parent in np.argwhere(unpacked(sets[draw]))]
+        for sets in (trace.parents, trace.confounders)
+    )
+    return Graph(names, frozenset(edges), frozenset(pair(*ends) for ends in confounded))
 
 
 def plausible_graphs(posterior: Posterior, draws: int = 200) -> list[tuple[Graph, float]]:
@@ -32,9 +37,10 @@ def plausible_graphs(posterior: Posterior, draws: int = 200) -> list[tuple[Graph
 def diverse_graphs(critic: Critic, knowledge: Knowledge, count: int = 5) -> list[Graph]:
     """The best graph drawn; then, of the best tenth, each time the one furthest from those chosen.
 
-    No two are of one equivalence class, so there may be fewer than `count`.
+    No two are of one equivalence class, so there may be fewer than `count`. A start must fit the data, so no
+    edge is put down to a hidden cause.
     """
-    posterior = sampler_of(Model(data_of(critic), knowledge)).round()
+    posterior = sampler_of(Model(replace(data_of(critic), hidden_share=0), knowledge)).round()
     parents, pairs = posterior.trace.parents, len(critic.names) * (len(critic.names) - 1) / 2
     sizes = np.bitwise_count(parents).sum(axis=(1, 2))
     density = (sizes.mean() + DENSITY_PRIOR[0]) / (pairs + sum(DENSITY_PRIOR))

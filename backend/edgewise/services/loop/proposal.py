@@ -29,6 +29,7 @@ from edgewise.services.session.workspace import Workspace, open_workspace
 from edgewise.wording import counted, listing
 
 DIGITS = 3
+NOTICEABLE_SHARE = 0.05
 
 
 class ProposedEdge(BaseModel):
@@ -204,11 +205,18 @@ def _in_words(change: ProposedChange | ChosenChange) -> str:
 
 
 def _notices(workspace: Workspace, posterior: Posterior) -> list[Notice]:
-    data = posterior.model.data
-    if not data.bent or data.n > 0.75 * workspace.critic.pooled.effective_n.min():
-        return []
-    message = (
-        f"Straight lines fit the effects of {listing(data.bent, most=4)} poorly, so the data count here as "
-        f"{counted(round(data.n), 'row')}. Marking them as curved, or taking logarithms, may help."
-    )
-    return [Notice("curved_relations", message)]
+    data, notices = posterior.model.data, []
+    if data.bent and data.n <= 0.75 * workspace.critic.pooled.effective_n.min():
+        message = (
+            f"Straight lines fit the effects of {listing(data.bent, most=4)} poorly, so the data count here as "
+            f"{counted(round(data.n), 'row')}. Marking them as curved, or taking logarithms, may help."
+        )
+        notices.append(Notice("curved_relations", message))
+    if data.hidden_share >= NOTICEABLE_SHARE:
+        message = (
+            "The rows look like a mixture of conditions, such as seasons or treatments, which can link variables "
+            f"that do not affect each other. So the data alone give no edge over {1 - data.hidden_share:.0%}. "
+            "Your answers can raise that. Adding the condition as a variable, or keeping to one, may help."
+        )
+        notices.append(Notice("mixed_conditions", message))
+    return notices

@@ -72,9 +72,8 @@ def advance(families: Families, rules: Rules, panel: Panel, chain: Chain, sweeps
             _redraw_effect_prior(families, chain)
             _redraw_density(rules, chain)
             redraw_accuracies(panel, chain)
-            reconsider_hidden_causes(panel, chain)
+            reconsider_hidden_causes(families, panel, chain)
             families.work[0] += 200 + 150 * len(chain.accuracy) + 10 * len(panel.answers)
-            families.work[0] += 10 * count * len(panel.suspects)
             for node in range(count):
                 slide(families, rules, chain, node)
                 for _ in range(PARENT_CHANGES):

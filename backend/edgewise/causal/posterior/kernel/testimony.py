@@ -2,7 +2,7 @@
 
 from math import exp
 
-from edgewise.causal.posterior.arrays import NEITHER, X_FIRST, Y_FIRST, Chain, Panel
+from edgewise.causal.posterior.arrays import NEITHER, X_FIRST, Y_FIRST, Chain, Families, Panel
 from edgewise.causal.posterior.kernel.primitives import (
     ONE,
     Bits,
@@ -85,15 +85,25 @@ def redraw_accuracies(panel: Panel, chain: Chain) -> None:
 
 
 @compiled
-def reconsider_hidden_causes(panel: Panel, chain: Chain) -> None:
-    """Where an expert names a hidden common cause, the pair's edge may stand for that, at even prior odds."""
-    for number in range(len(panel.suspects)):
-        x, y = panel.suspects[number, 0], panel.suspects[number, 1]
-        flip(chain.hidden, x, y)
-        flip(chain.hidden, y, x)
-        likelihood = answers_likelihood(panel, chain)
-        if uniform(chain.rng) * (1.0 + exp(chain.state[0].likelihood - likelihood)) < 1.0:
-            chain.state[0].likelihood = likelihood
-        else:
-            flip(chain.hidden, x, y)
-            flip(chain.hidden, y, x)
+def reconsider_hidden_causes(families: Families, panel: Panel, chain: Chain) -> None:
+    """Draw anew, from the prior, which pairs' edges only stand for a hidden cause. The answers may refuse."""
+    families.work[0] += 4 * len(panel.doubted)
+    for number in range(len(panel.doubted)):
+        doubted = panel.doubted[number]
+        x, y = doubted.x, doubted.y
+        if (uniform(chain.rng) < doubted.chance) == holds(chain.hidden, x, y):
+            continue
+        _flip_hidden(chain, x, y)
+        if len(panel.answers) and (holds(chain.parents, x, y) or holds(chain.parents, y, x)):
+            families.work[0] += 6 * len(chain.order) * chain.parents.shape[1] + 2 * len(panel.answers)
+            likelihood = answers_likelihood(panel, chain)
+            if uniform(chain.rng) < exp(likelihood - chain.state[0].likelihood):
+                chain.state[0].likelihood = likelihood
+            else:
+                _flip_hidden(chain, x, y)
+
+
+@inlined
+def _flip_hidden(chain: Chain, x: int, y: int) -> None:
+    flip(chain.hidden, x, y)
+    flip(chain.hidden, y, x)
