@@ -105,8 +105,8 @@ def test_each_gain_of_a_family_is_the_critics_change_in_bic():
         for chosen in ({"luck", "comfort"}, {"age", "job"}, set()):
             parents = chosen - {child}
             family = inquiry.index[child], [inquiry.index[name] for name in parents]
-            gains = inquiry.families.additions(*family)
-            gains[family[1]] = inquiry.families.removals(*family)
+            gains = inquiry.family_costs.additions(*family)
+            gains[family[1]] = inquiry.family_costs.removals(*family)
             for other in set(sample.names) - {child}:
                 expected = bic(child, parents) - bic(child, parents ^ {other})
                 assert gains[inquiry.index[other]] == pytest.approx(expected, abs=1e-5)

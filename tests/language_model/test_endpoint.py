@@ -104,7 +104,8 @@ def test_an_option_that_the_server_rejects_is_left_out_from_then_on(chat, endpoi
     endpoint.ask(MESSAGES)
     endpoint.ask(MESSAGES)
     assert len(chat.requests) == 4
-    assert set(chat.requests[-1]) == {"model", "messages", "response_format"}
+    assert set(chat.requests[-1]) == {"model", "messages", "response_format", "max_completion_tokens"}
+    assert chat.requests[-1]["max_completion_tokens"] == chat.requests[0]["max_tokens"]
 
 
 def test_nonsense_is_asked_for_again_at_a_temperature_that_can_change_it(chat, endpoint):

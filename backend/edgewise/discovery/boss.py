@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from causallearn.search.PermutationBased import BOSS
 
-from edgewise.discovery.causal_learn import Score, marks_of
+from edgewise.discovery.causal_learn import LocalScore, marks_of
 from edgewise.discovery.inquiry import Inquiry, Outcome
 from edgewise.discovery.notices import curves_ignored
 from edgewise.discovery.options import Boss
@@ -13,7 +13,7 @@ from edgewise.discovery.options import Boss
 
 def search(inquiry: Inquiry, options: Boss) -> Outcome:
     inquiry.require_more_rows_than_columns(options.title)
-    score = Score(inquiry)
+    score = LocalScore(inquiry)
     # The library shuffles with the global generator; it is lent one of its own.
     with patch.multiple(BOSS, LocalScoreClass=lambda **_: score, random=random.Random(options.seed)):
         found = BOSS.boss(score.data, verbose=False)

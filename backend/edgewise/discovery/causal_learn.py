@@ -11,7 +11,7 @@ from causallearn.utils.PCUtils.BackgroundKnowledge import BackgroundKnowledge
 from numpy.typing import NDArray
 from scipy.linalg.lapack import dpotrf
 
-from edgewise.discovery.families import Families
+from edgewise.discovery.family_costs import FamilyCosts
 from edgewise.discovery.inquiry import Inquiry, Marks
 
 TAIL, ARROW, CIRCLE = -1, 1, 2
@@ -32,7 +32,7 @@ def stand_in_rows(inquiry: Inquiry) -> NDArray[np.float64]:
     return np.zeros((len(inquiry.nodes), len(inquiry.nodes)))
 
 
-class Test(CIT_Base):  # type: ignore[misc]
+class SessionTest(CIT_Base):  # type: ignore[misc]
     """The session's own test; on independent, complete, linear data, Fisher's z, which is quicker."""
 
     method = TEST
@@ -72,7 +72,7 @@ class Test(CIT_Base):  # type: ignore[misc]
         return erfc(atanh(correlation) * sqrt(freedom / 2))
 
 
-register_ci_test(TEST, Test)
+register_ci_test(TEST, SessionTest)
 
 
 def node_names(inquiry: Inquiry) -> list[str]:
@@ -93,7 +93,7 @@ def directions(inquiry: Inquiry) -> Any:
     return knowledge
 
 
-class Score:
+class LocalScore:
     """Our BIC, as the library's higher-is-better local score.
 
     Equivalent graphs must score alike here, so relations are straight.
@@ -101,10 +101,10 @@ class Score:
 
     def __init__(self, inquiry: Inquiry) -> None:
         pooled = inquiry.pooled
-        self.families = Families(replace(pooled, predictors=pooled.responses))
+        self.family_costs = FamilyCosts(replace(pooled, predictors=pooled.responses))
         self.data = stand_in_rows(inquiry)
 
     def score(self, child: int, parents: Sequence[int]) -> float:
-        return -self.families.cost(child, parents) / 2
+        return -self.family_costs.cost(child, parents) / 2
 
     score_nocache = score

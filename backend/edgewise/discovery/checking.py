@@ -62,7 +62,7 @@ def _needed_after_turning(inquiry: Inquiry, graph: Graph, turned: set[Edge]) -> 
     edges, ends = inquiry.marks(graph.edges), inquiry.marks(turned)
     joined = edges | edges.T
     near = joined @ (ends | ends.T)
-    climber = Climber(inquiry.families, inquiry.allowed & (near | near.T) & ~joined, required=edges)
+    climber = Climber(inquiry.family_costs, inquiry.allowed & (near | near.T) & ~joined, required=edges)
     # Bounded, since among collinear columns foreseen gains can lead round in a circle.
     for _ in range(np.count_nonzero(near)):
         moves = climber.moves()
@@ -101,7 +101,7 @@ def _easiest_to_give_up(inquiry: Inquiry, edges: set[Edge]) -> Edge:
 
     def reluctance(edge: Edge) -> tuple[bool, float, int]:
         source, target = inquiry.index[edge[0]], inquiry.index[edge[1]]
-        strength = inquiry.families.r_squared(target, [source])
+        strength = inquiry.family_costs.r_squared(target, [source])
         return not inquiry.allowed[target, source], round(strength, 9), source
 
     return min(edges, key=reluctance)

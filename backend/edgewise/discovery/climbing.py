@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edgewise.causal.statistics.arrays import Floats
-from edgewise.discovery.families import Families
+from edgewise.discovery.family_costs import FamilyCosts
 from edgewise.discovery.inquiry import Marks
 
 PRIME = 2**31 - 1
@@ -30,14 +30,14 @@ class Turn(NamedTuple):
 class Climber:
     """Matrices are [source, target]. `cost` is BIC, but for a constant."""
 
-    def __init__(self, families: Families, allowed: Marks, required: Marks) -> None:
+    def __init__(self, costs: FamilyCosts, allowed: Marks, required: Marks) -> None:
         size = len(allowed)
         self.allowed, self._required = allowed, required
         self.edges: Marks = np.zeros_like(allowed)
         self.parents: list[Parents] = [()] * size
-        self._additions = lru_cache(maxsize=30_000)(families.additions)
-        self._removals = lru_cache(maxsize=100_000)(families.removals)
-        self._cost = lru_cache(maxsize=100_000)(families.cost)
+        self._additions = lru_cache(maxsize=30_000)(costs.additions)
+        self._removals = lru_cache(maxsize=100_000)(costs.removals)
+        self._cost = lru_cache(maxsize=100_000)(costs.cost)
         self._pruned = lru_cache(maxsize=100_000)(self._prune)
         self._costs = [self._cost(child, ()) for child in range(size)]
         # Directed paths are counted, because a count can be kept up when an edge goes and a flag cannot.

@@ -14,9 +14,9 @@ from causallearn.search.ScoreBased import GES
 from causallearn.utils.GESUtils import precompute_graph_info
 
 from edgewise.causal.equivalence import cpdag, extend
-from edgewise.discovery.causal_learn import ARROW, TAIL, Score, marks_of
+from edgewise.discovery.causal_learn import ARROW, TAIL, LocalScore, marks_of
 from edgewise.discovery.climbing import TIE
-from edgewise.discovery.families import Families
+from edgewise.discovery.family_costs import FamilyCosts
 from edgewise.discovery.inquiry import Inquiry, Outcome
 from edgewise.discovery.notices import curves_ignored
 from edgewise.discovery.options import Ges
@@ -24,8 +24,8 @@ from edgewise.discovery.options import Ges
 
 def search(inquiry: Inquiry, options: Ges) -> Outcome:
     inquiry.require_more_rows_than_columns(options.title)
-    score = Score(inquiry)
-    insertions = _Insertions(score.families)
+    score = LocalScore(inquiry)
+    insertions = _Insertions(score.family_costs)
 
     def completed(graph: Any) -> Any:
         pattern, index = cpdag(extend(inquiry.pattern(marks_of(graph)))), inquiry.index
@@ -51,8 +51,8 @@ def search(inquiry: Inquiry, options: Ges) -> Outcome:
 class _Insertions:
     """Spares the library the scoring of insertions that it would never make."""
 
-    def __init__(self, families: Families) -> None:
-        self._families = families
+    def __init__(self, family_costs: FamilyCosts) -> None:
+        self._family_costs = family_costs
         self._gaining = lru_cache(maxsize=30_000)(self._find_gaining)
         self._parents: Mapping[int, Set[int]] = {}
         self._sources: dict[tuple[int, ...], set[int]] = {}
@@ -76,4 +76,4 @@ class _Insertions:
         return source in self._sources[key]
 
     def _find_gaining(self, child: int, parents: frozenset[int]) -> set[int]:
-        return set(np.flatnonzero(self._families.additions(child, sorted(parents)) > -TIE).tolist())
+        return set(np.flatnonzero(self._family_costs.additions(child, sorted(parents)) > -TIE).tolist())

@@ -12,7 +12,7 @@ from edgewise.causal.equivalence import Pattern, cpdag
 from edgewise.causal.graph import Edge, Graph, pair
 from edgewise.causal.knowledge import Knowledge
 from edgewise.causal.ordering import canonical_order
-from edgewise.discovery.families import Families
+from edgewise.discovery.family_costs import FamilyCosts
 from edgewise.discovery.notices import SearchNotice
 from edgewise.problems import Invalid
 
@@ -56,8 +56,8 @@ class Inquiry:
         )
 
     @cached_property
-    def families(self) -> Families:
-        return Families(self.pooled)
+    def family_costs(self) -> FamilyCosts:
+        return FamilyCosts(self.pooled)
 
     def edges(self, marks: Marks) -> frozenset[Edge]:
         return frozenset((self.nodes[source], self.nodes[target]) for source, target in np.argwhere(marks))

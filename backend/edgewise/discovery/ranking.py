@@ -17,7 +17,7 @@ def best_members(inquiry: Inquiry, patterns: Sequence[Pattern], count: int) -> d
 
     @cache
     def worth(child: str, parents: frozenset[str]) -> float:
-        return inquiry.families.r_squared(inquiry.index[child], sorted(inquiry.index[p] for p in parents))
+        return inquiry.family_costs.r_squared(inquiry.index[child], sorted(inquiry.index[p] for p in parents))
 
     def best_of(pattern: Pattern) -> list[Graph]:
         loose = frozenset().union(*pattern.undirected)

@@ -24,7 +24,7 @@ NOTABLE_BIC = 2
 
 
 def search(inquiry: Inquiry, options: Tabu) -> Outcome:
-    climber = Climber(inquiry.families, inquiry.allowed, inquiry.required)
+    climber = Climber(inquiry.family_costs, inquiry.allowed, inquiry.required)
     _optimise(inquiry, climber, options)
     graph = Graph.of(inquiry.nodes, inquiry.edges(climber.edges))
     return Outcome((inquiry.class_of(graph),), _cost_of_knowledge(inquiry, climber, options))

@@ -80,6 +80,9 @@ class Endpoint:
         }
         required = {"model": self.model, "messages": [message.model_dump() for message in messages]}
         while True:
+            if "max_tokens" in self._unsupported:
+                # OpenAI's reasoning models take only this name. With neither, a reply's cost has no bound.
+                options["max_completion_tokens"] = MOST_TOKENS
             offered = {name: value for name, value in options.items() if name not in self._unsupported}
             response, body = self._post(required | offered)
             if response.is_success:

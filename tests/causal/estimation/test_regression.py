@@ -111,6 +111,24 @@ def test_rows_of_one_site_count_as_a_cluster(rng):
     assert found.adjusted[0].raw.standard_error == pytest.approx(fit.bse[1], rel=0.02)
 
 
+@pytest.mark.parametrize("n_sites", [4, 8])
+def test_intervals_hold_with_few_sites_that_each_have_their_own_slope(rng, n_sites):
+    site, held = np.repeat(np.arange(n_sites), 100), 0
+    for _ in range(300):
+        z, x, noise = rng.standard_normal((3, len(site)))
+        sample = replace(sample_of(z, x, rng.normal(1, 0.5, n_sites)[site] * x + noise), runs=site)
+        interval = estimate(sample, ()).adjusted[0].raw
+        held += interval.low <= 1 <= interval.high
+    assert held / 300 > 0.91
+
+
+def test_comparing_the_sites_themselves_gives_no_interval_of_zero_width(rng):
+    site = np.repeat(np.arange(4), 50)
+    z, y = rng.standard_normal((2, 200))
+    sample = sample_of(z, site, y, x_is=FOUR_LEVELS)
+    assert estimate(replace(sample, runs=site)).adjusted[0].raw == estimate(sample).adjusted[0].raw
+
+
 def test_what_cannot_be_estimated_is_undefined_or_refused_by_name(rng):
     z, y = rng.standard_normal((2, 50))
     assert np.isnan(estimate(sample_of(z, 2 * z, y)).adjusted[0].raw.estimate)

@@ -6,7 +6,13 @@ from fastapi import APIRouter, Query
 
 from edgewise.api.access import Viewer
 from edgewise.api.deps import LabDep
-from edgewise.services.estimation import adjustment_check, effect_spread, effects, identification
+from edgewise.services.estimation import (
+    adjustment_check,
+    coefficients,
+    effect_spread,
+    effects,
+    identification,
+)
 from edgewise.services.estimation.estimands import AdjustedQuery
 
 router = APIRouter(prefix="/sessions/{session_id}", tags=["effects"])
@@ -67,6 +73,6 @@ def get_effect_spread(lab: LabDep, member: Viewer, query: Estimated) -> effect_s
 
 
 @router.get("/coefficients")
-def get_coefficients(lab: LabDep, member: Viewer) -> effects.Coefficients:
+def get_coefficients(lab: LabDep, member: Viewer) -> coefficients.Coefficients:
     """Give each edge's raw and standardised coefficient with its interval."""
-    return effects.read_coefficients(lab, member)
+    return coefficients.read_coefficients(lab, member)

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from edgewise.api.access import Editor, Viewer
 from edgewise.api.deps import LabDep
-from edgewise.services.loop import proposal
+from edgewise.services.loop import accepting, proposal
 from edgewise.services.session.session_view import SessionView
 
 router = APIRouter(prefix="/sessions/{session_id}/proposal", tags=["answers"])
@@ -17,6 +17,6 @@ def read(lab: LabDep, member: Viewer) -> proposal.Proposal:
 
 
 @router.post("/accept")
-def accept(lab: LabDep, member: Editor, body: proposal.AcceptedChanges) -> SessionView:
+def accept(lab: LabDep, member: Editor, body: accepting.AcceptedChanges) -> SessionView:
     """Make the proposal's changes to the graph, all or some, as one step."""
-    return proposal.accept_proposal(lab, member, body)
+    return accepting.accept_proposal(lab, member, body)

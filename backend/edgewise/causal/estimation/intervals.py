@@ -12,7 +12,6 @@ from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 
 Errors = Literal["robust", "clustered", "autocorrelation_robust"]
 
-_FEWEST_CLUSTERS = 10
 _FEWEST_COSINES = 4
 
 
@@ -42,7 +41,7 @@ class Dependence:
             return cls("autocorrelation_robust")
         if sample.runs is not None:
             clusters, cluster_of_row = np.unique(sample.runs[rows], return_inverse=True)
-            if len(clusters) >= _FEWEST_CLUSTERS:
+            if len(clusters) > 1:
                 return cls("clustered", cluster_of_row)
         return cls("robust")
 
@@ -50,14 +49,21 @@ class Dependence:
         """The estimate's error is about the sum of `influence`."""
         if self.errors == "autocorrelation_robust":
             variance, df = _long_run_variance(influence, len(influence) - residual_df)
-        elif self.cluster_of_row is not None:
-            sums = np.bincount(self.cluster_of_row, influence)
-            variance, df = len(sums) * sums.var(ddof=1), len(sums) - 1
         else:
             variance, df = float(influence @ influence), residual_df
-        error = float(np.sqrt(variance))
-        reach = error * float(stdtrit(min(df, residual_df), 0.975))
-        return Interval(estimate, estimate - reach, estimate + reach, error)
+        interval = _t_interval(estimate, variance, min(df, residual_df))
+        if self.cluster_of_row is None:
+            return interval
+        sums = np.bincount(self.cluster_of_row, influence)
+        clustered = _t_interval(estimate, len(sums) * sums.var(ddof=1), min(len(sums) - 1, residual_df))
+        # The sums vanish where the exposure is the group itself, and can be small by chance in few groups.
+        return max(clustered, interval, key=lambda each: each.high)
+
+
+def _t_interval(estimate: float, variance: float, df: int) -> Interval:
+    error = float(np.sqrt(variance))
+    reach = error * float(stdtrit(df, 0.975))
+    return Interval(estimate, estimate - reach, estimate + reach, error)
 
 
 def _long_run_variance(influence: Floats, n_coefficients: int) -> tuple[float, int]:

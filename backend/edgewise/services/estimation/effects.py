@@ -1,4 +1,4 @@
-"""The size of the chosen effect, and of every edge."""
+"""The size of the chosen effect."""
 
 from threading import Lock
 from typing import Self
@@ -81,20 +81,6 @@ class EffectView(BaseModel):
     notices: list[Notice]
 
 
-class CoefficientView(BaseModel):
-    source: str
-    target: str
-    contrast: str | None = None
-    raw: IntervalView | None = None
-    standardised: IntervalView | None = None
-    missing: str | None = Field(None, description="Why the edge has no single number")
-
-
-class Coefficients(BaseModel):
-    revision: int
-    edges: list[CoefficientView]
-
-
 def estimate_effect(lab: Lab, member: Member, query: EstimateQuery) -> EffectView:
     return effect_in(open_workspace(lab, member.session_id), query)
 
@@ -161,22 +147,6 @@ def outcome_level(
 
 def _levels(workspace: Workspace, name: str) -> tuple[str, ...]:
     return next(variable.levels for variable in workspace.variables if variable.name == name)
-
-
-def read_coefficients(lab: Lab, member: Member) -> Coefficients:
-    workspace = open_workspace(lab, member.session_id)
-    return Coefficients(revision=workspace.revision, edges=coefficients_in(workspace))
-
-
-def coefficients_in(workspace: Workspace) -> list[CoefficientView]:
-    views = []
-    for found in estimator_of(workspace).coefficients(workspace.graph):
-        view = CoefficientView(source=found.edge[0], target=found.edge[1], missing=found.missing)
-        if effect := found.effect:
-            view.contrast = effect.contrast
-            view.raw, view.standardised = IntervalView.of(effect.raw), IntervalView.of(effect.standardised)
-        views.append(view)
-    return views
 
 
 _estimators: WeakKeyDictionary[Critic, Estimator] = WeakKeyDictionary()

@@ -13,7 +13,7 @@ from edgewise.formats.figures.scene import PALETTES, Scene
 from edgewise.formats.figures.trajectory_figure import Scores, trajectory_figure
 from edgewise.problems import Invalid
 from edgewise.services.editing.trajectory import read_trajectory
-from edgewise.services.estimation.effects import coefficients_in
+from edgewise.services.estimation.coefficients import coefficients_in
 from edgewise.services.exchange.drawings import FigureOptions, drawing_of
 from edgewise.services.session.members import Member
 from edgewise.services.session.workspace import Workspace

@@ -11,7 +11,8 @@ from edgewise.formats.report import render_report
 from edgewise.problems import Invalid
 from edgewise.services.data.datasets import dataset_row
 from edgewise.services.estimation.adjustment_check import doubts_about
-from edgewise.services.estimation.effects import EstimateQuery, coefficients_in, effect_in
+from edgewise.services.estimation.coefficients import coefficients_in
+from edgewise.services.estimation.effects import EstimateQuery, effect_in
 from edgewise.services.estimation.estimands import chosen_ends
 from edgewise.services.estimation.identification import SetsQuery, identification_in
 from edgewise.services.evidence.final_checks import final_checks

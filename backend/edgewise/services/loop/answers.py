@@ -9,7 +9,6 @@ from sqlalchemy import select
 
 from edgewise.causal.graph import Edge, Pair, pair
 from edgewise.causal.loop import Answer, direction
-from edgewise.services.people.accounts import Account
 from edgewise.services.session.diffs import Diff
 from edgewise.services.session.state import pair_key
 from edgewise.services.session.workspace import Workspace
@@ -57,12 +56,8 @@ class GivenAnswer(BaseModel):
         return self.answer == "common_cause" and self.cause is None
 
 
-def visible_answers(workspace: Workspace, account: Account) -> list[GivenAnswer]:
-    """Oldest first. While the panel is blind, only the account's own."""
-    return answers_seen_by(workspace, account.id)
-
-
 def answers_seen_by(workspace: Workspace, voice: str) -> list[GivenAnswer]:
+    """Oldest first. While the panel is blind, only the voice's own."""
     return [given for given in all_answers(workspace) if not workspace.state.blind or given.voice == voice]
 
 

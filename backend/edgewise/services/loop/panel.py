@@ -19,11 +19,11 @@ from edgewise.services.loop.answers import (
     GivenAnswer,
     all_answers,
     answer_diff,
+    answers_seen_by,
     by_pair,
     disputed,
     in_words,
     named,
-    visible_answers,
 )
 from edgewise.services.session.changes import Draft, changing, retried
 from edgewise.services.session.diffs import ANSWERS, part
@@ -70,7 +70,7 @@ class PanelView(BaseModel):
 def list_answers(lab: Lab, member: Member) -> AnswerList:
     workspace = open_workspace(lab, member.session_id)
     return AnswerList(
-        answers=[_view(workspace, member, given) for given in visible_answers(workspace, member.account)]
+        answers=[_view(workspace, member, given) for given in answers_seen_by(workspace, member.account.id)]
     )
 
 
@@ -78,7 +78,7 @@ def panel_view(lab: Lab, member: Member) -> PanelView:
     workspace = open_workspace(lab, member.session_id)
     pairs = [
         _answered_pair([_view(workspace, member, given) for given in answers])
-        for answers in by_pair(visible_answers(workspace, member.account)).values()
+        for answers in by_pair(answers_seen_by(workspace, member.account.id)).values()
     ]
     for answered in pairs:
         if workspace.has_data and disputed(answered.answers):

@@ -1,4 +1,4 @@
-"""The proposal: the graph that the data and the answers support best, how sure each edge is, and accepting it."""
+"""The proposal: the graph that the data and the answers support best, and how sure each edge is."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from edgewise.causal.graph import Edit, Graph, Op, arrows, pair
+from edgewise.causal.graph import Op, pair
 from edgewise.causal.posterior.draws import Posterior
-from edgewise.problems import Conflict, Invalid, Notice
+from edgewise.problems import Notice
 from edgewise.services.lab import Lab
 from edgewise.services.loop.answer_reviews import (
     LookAgain,
@@ -20,10 +20,7 @@ from edgewise.services.loop.answer_reviews import (
 from edgewise.services.loop.answers import answers_seen_by
 from edgewise.services.loop.guided import LITTLE_WORTH, next_lesson
 from edgewise.services.loop.posteriors import refined
-from edgewise.services.session.changes import changing
-from edgewise.services.session.fields import EdgeInput, Revised
 from edgewise.services.session.members import Member
-from edgewise.services.session.session_view import SessionView, view_after
 from edgewise.services.session.state import EdgeKind
 from edgewise.services.session.workspace import Workspace, open_workspace
 from edgewise.wording import counted, listing
@@ -72,16 +69,6 @@ class Proposal(BaseModel):
     notices: list[Notice]
 
 
-class ChosenChange(EdgeInput):
-    op: Op
-
-
-class AcceptedChanges(Revised):
-    changes: list[ChosenChange] | None = Field(
-        None, description="Some of the proposal's changes; by default all"
-    )
-
-
 def read_proposal(lab: Lab, member: Member) -> Proposal:
     workspace, voice = open_workspace(lab, member.session_id), member.account.id
     answers = answers_seen_by(workspace, voice)
@@ -98,7 +85,7 @@ def read_proposal(lab: Lab, member: Member) -> Proposal:
             PairProbabilities(x=x, y=y, x_to_y=edges[index[x]][index[y]], y_to_x=edges[index[y]][index[x]])
             for x, y in combinations(measured, 2)
         ],
-        changes=_changes(workspace, posterior),
+        changes=proposed_changes(workspace, posterior),
         doubt=round(posterior.doubt, DIGITS),
         questions_help=lesson is not None and lesson.worth >= LITTLE_WORTH,
         status="settled" if settled else "unsettled" if finished else "sampling",
@@ -109,29 +96,6 @@ def read_proposal(lab: Lab, member: Member) -> Proposal:
         look_again=answers_to_look_at(workspace, posterior, answers, voice),
         notices=_notices(workspace, posterior),
     )
-
-
-def accept_proposal(lab: Lab, member: Member, request: AcceptedChanges) -> SessionView:
-    with changing(lab, member, request.base_revision) as draft:
-        workspace, voice = draft.workspace, member.account.id
-        if workspace.state.blind:
-            detail = "Your proposal would give your answers away while the panel is blind. Reveal it first."
-            raise Invalid("panel_is_blind", detail)
-        offered = _changes(workspace, refined(workspace, voice, answers_seen_by(workspace, voice)).latest)
-        chosen = offered if request.changes is None else _among(offered, request.changes)
-        graph, refusals = _applied(workspace.graph, chosen)
-        if refusals and graph == workspace.graph:
-            raise refusals[0]
-        draft.notices += [Notice("change_left_out", refusal.detail) for refusal in refusals]
-        if graph != workspace.graph:
-            whole = len(chosen) == len(offered) and not refusals
-            what = listing(map(_in_words, chosen), most=3) if not refusals else "a part"
-            summary = (
-                f"Accepted the proposal: {counted(len(chosen), 'change')}" if whole else f"Accepted: {what}"
-            )
-            state = workspace.state_with(graph, "algorithm", draft.author)
-            draft.record("proposal", summary, state, note=request.note)
-    return view_after(draft, member)
 
 
 def _edges(posterior: Posterior, nodes: list[str]) -> list[ProposedEdge]:
@@ -146,7 +110,7 @@ def _edges(posterior: Posterior, nodes: list[str]) -> list[ProposedEdge]:
     ]
 
 
-def _changes(workspace: Workspace, posterior: Posterior) -> list[ProposedChange]:
+def proposed_changes(workspace: Workspace, posterior: Posterior) -> list[ProposedChange]:
     """Pinned edges, two-headed ones and those of unmeasured variables stay as they are."""
     graph, proposal = workspace.graph, posterior.proposal
     pinned = {pair(x, y) for (x, y, _), edge in workspace.edges.items() if edge.pinned}
@@ -168,40 +132,6 @@ def _changes(workspace: Workspace, posterior: Posterior) -> list[ProposedChange]
             )
     free = (change for change in changes if pair(change.source, change.target) not in pinned)
     return sorted(free, key=lambda change: -change.probability)
-
-
-def _among(offered: list[ProposedChange], wanted: list[ChosenChange]) -> list[ProposedChange]:
-    by_key = {(change.op, change.source, change.target, change.kind): change for change in offered}
-    chosen = {}
-    for change in wanted:
-        if (key := (change.op, change.source, change.target, change.kind)) not in by_key:
-            detail = f"The proposal does not {_in_words(change)}. It may have changed: read it again."
-            raise Conflict("not_proposed", detail)
-        chosen[key] = by_key[key]
-    return list(chosen.values())
-
-
-def _applied(graph: Graph, changes: list[ProposedChange]) -> tuple[Graph, list[Invalid]]:
-    """The graph after the changes, less those that would close a cycle with edges that stay."""
-    bare = graph.changed(remove=((each.source, each.target) for each in changes if each.op != "add"))
-    changed = bare
-    for change in changes:
-        ends = (change.source, change.target)
-        if change.kind == "two_headed":
-            changed = replace(changed, confounded=changed.confounded | {pair(*ends)})
-        elif change.op != "remove":
-            edit = Edit("add", *(ends[::-1] if change.op == "reverse" else ends))
-            try:
-                changed = changed.after(edit)
-            except Invalid as refusal:
-                rest, refusals = _applied(graph, [other for other in changes if other is not change])
-                return rest, [refusal, *refusals]
-    return changed, []
-
-
-def _in_words(change: ProposedChange | ChosenChange) -> str:
-    ends = (change.source, change.target)
-    return f"{change.op} {' <-> '.join(ends) if change.kind == 'two_headed' else arrows(ends)}"
 
 
 def _notices(workspace: Workspace, posterior: Posterior) -> list[Notice]:

@@ -17,7 +17,7 @@ UNFIT = 1e10
 """Dearer than any family, yet finite: if knowledge requires such a family, the rest can still be compared."""
 
 
-class Families:
+class FamilyCosts:
     """Variables go by position. A family costs n log det(residual covariance) + log n a coefficient."""
 
     def __init__(self, pooled: Pooled) -> None:
