@@ -12,6 +12,7 @@ from edgewise.client import (
     JobFailed,
     NotFound,
     StaleRevision,
+    TooLarge,
     Unauthenticated,
 )
 from tests.formats.programs import run
@@ -97,6 +98,17 @@ def test_refusals_are_typed(server, client, session):
         session.share("bea", "viewer")
         with pytest.raises(Forbidden, match="editor"):
             bea.session(session.id).undo()
+
+
+@pytest.mark.parametrize("method", ["upload", "import_bundle"])
+def test_a_file_past_the_limit_is_refused_before_it_is_sent(client, tmp_path, method):
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(2**30 + 1)
+    sent = []
+    client.connection.http.event_hooks["request"].append(lambda request: sent.append(request.method))
+    with pytest.raises(TooLarge, match="1,024 MB"):
+        getattr(client, method)(tmp_path / "huge")
+    assert sent == ["GET"]
 
 
 def test_a_cancelled_job_raises(session):

@@ -48,8 +48,7 @@ class Client:
             return self._upload(Path(data).name, file)
 
     def _upload(self, filename: str, file: IO[bytes]) -> Dataset:
-        large = file.seek(0, os.SEEK_END) > _LARGE_FILE
-        file.seek(0)
+        large = self._accepted_size(file) > _LARGE_FILE
         headers = {"Prefer": "respond-async"} if large else {}
         view = self.connection.request(
             "POST", "/datasets", files={"file": (filename, file)}, headers=headers
@@ -58,6 +57,13 @@ class Client:
             view = self.connection.get(f"/datasets/{Job(self.connection, view).wait()['dataset_id']}")
         pass_on(view["notices"])
         return Dataset(view["id"], view)
+
+    def _accepted_size(self, file: IO[bytes]) -> int:
+        """Raises TooLarge before the file is sent."""
+        size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        self.connection.request("GET", "/upload-check", params={"size": size})
+        return size
 
     def create_session(
         self,
@@ -82,6 +88,7 @@ class Client:
     def import_bundle(self, path: str | Path, dataset: Dataset | None = None) -> Session:
         """`dataset` is your copy of the table, for a bundle that has none."""
         with Path(path).open("rb") as file:
+            self._accepted_size(file)
             form = {"dataset_id": dataset.id} if dataset else None
             view = self.connection.request("POST", "/bundles", files={"file": file}, data=form).json()
         pass_on(view["remarks"])

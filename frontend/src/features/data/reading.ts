@@ -23,7 +23,14 @@ export function datasetQuery(id: string) {
   });
 }
 
+/** Throws if the file is too large, which a browser would otherwise hear only after sending all of it. */
+export async function checkSize({ size }: File) {
+  await call(api.GET("/api/v1/upload-check", { params: { query: { size } } }));
+}
+
 export async function upload(file: File, options: ReadOptions, onStage: (stage: Stage) => void, signal: AbortSignal) {
+  await checkSize(file);
+  signal.throwIfAborted();
   const form = new FormData();
   form.set("options", JSON.stringify(options));
   form.set("file", file);
@@ -46,7 +53,7 @@ export async function upload(file: File, options: ReadOptions, onStage: (stage: 
     throw new Problem(
       0,
       "unreachable",
-      "The upload broke off. Check your connection and the file's size, and try again.",
+      "The upload broke off. Check your connection, and try again.",
     );
   }
   if (request.status >= 400) throw Problem.from(request.status, request.response);

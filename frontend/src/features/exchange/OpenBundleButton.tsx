@@ -4,12 +4,14 @@ import { FileTrigger } from "react-aria-components";
 import { useLocation } from "wouter";
 
 import { api, call } from "@/api/client";
+import { checkSize } from "@/features/data/reading";
 import { Button, toast, toastProblem } from "@/ui";
 
 export function OpenBundleButton() {
   const [, navigate] = useLocation();
   const open = useMutation({
-    mutationFn: (file: File) => {
+    mutationFn: async (file: File) => {
+      await checkSize(file);
       const form = new FormData();
       form.set("file", file);
       return call(api.POST("/api/v1/bundles", { body: { file: file.name }, bodySerializer: () => form }));

@@ -1,0 +1,82 @@
+"""Files and request bodies of any size, made quickly."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import combinations, cycle, islice
+from tempfile import TemporaryFile
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from edgewise.services.exchange.bundles import SESSION_FILE
+from edgewise.settings import MB
+
+
+def noise(columns: int, rows: int = 1000) -> pd.DataFrame:
+    return pd.DataFrame(np.random.default_rng(0).normal(size=(rows, columns))).add_prefix("X")
+
+
+def csv(frame: pd.DataFrame) -> bytes:
+    return frame.to_csv(index=False, float_format="%.3f").encode()
+
+
+def _pieces(megabytes: int) -> list[bytes]:
+    """A header, then the same megabyte of rows again and again. Most of a row is a remark."""
+    rows = noise(2, 1024).to_numpy()
+    block = b"".join((b"%.3f,%.3f," % tuple(row)).ljust(1023, b"x") + b"\n" for row in rows)
+    return [b"rain,soil,remark\n", *[block] * megabytes]
+
+
+def long_csv(megabytes: int) -> IO[bytes]:
+    file = TemporaryFile()  # noqa: SIM115
+    file.writelines(_pieces(megabytes))
+    return file
+
+
+def packed_csv(megabytes: int) -> bytes:
+    header, block = map(gzip.compress, _pieces(1))
+    return header + block * megabytes
+
+
+def many_cells(millions: int) -> bytes:
+    """Parquet of 250 columns, small because each repeats a few values."""
+    column = np.repeat(np.arange(200) / 7, 200)
+    part, file = pa.table({f"X{number}": column + number for number in range(250)}), BytesIO()
+    with pq.ParquetWriter(file, part.schema, write_statistics=False) as writer:
+        for _ in range(millions // 10):
+            writer.write_table(part)
+    return file.getvalue()
+
+
+def long_line(size: int) -> bytes:
+    return b"rain,soil,remark\n0.5,0.5," + b"x" * size + b"\n" + b"1.5,2.5,x\n0.1,0.2,y\n" * 50
+
+
+def edges_among(variables: int, count: int) -> list[dict[str, str]]:
+    """The first edges of a complete graph, repeated if it has too few."""
+    pairs = islice(cycle(combinations(range(variables), 2)), count)
+    return [{"source": f"X{x}", "target": f"X{y}"} for x, y in pairs]
+
+
+def blanks(megabytes: int) -> Iterator[bytes]:
+    return (b" " * MB for _ in range(megabytes))
+
+
+def long_bundle(bundle: bytes, megabytes: int) -> bytes:
+    """The bundle with comments of 1 kB added, until its session is so long. Past 100 MB, the rest is blank."""
+    session: dict[str, Any] = json.loads(ZipFile(BytesIO(bundle)).read(SESSION_FILE))
+    comment = session["comments"][0] | {"text": ""}
+    comment["text"] = "x" * (1022 - len(json.dumps(comment)))
+    session["comments"] = [comment] * (min(megabytes, 100) * 1024)
+    with (
+        ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open(SESSION_FILE, "w") as member,
+    ):
+        member.writelines([json.dumps(session).encode(), *blanks(megabytes - 100)])
+    return file.getvalue()
