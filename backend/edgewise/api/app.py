@@ -18,6 +18,7 @@ from edgewise.api.headers import SecurityHeaders
 from edgewise.api.observation import Observed
 from edgewise.api.openapi import DocumentedApi
 from edgewise.api.page import Page
+from edgewise.api.streams import Streams
 from edgewise.scanning import modules_in
 from edgewise.services.lab import Lab
 
@@ -59,7 +60,7 @@ def create_api() -> FastAPI:
 
 def create_app(lab: Lab) -> FastAPI:
     app = create_api()
-    app.state.lab = lab
+    app.state.lab, app.state.streams = lab, Streams(lab)
     app.router.default = Page()
     answer_with_problems(app)
     app.add_middleware(VettedBodies, settings=lab.settings)

@@ -61,15 +61,6 @@ def caller(request: Request) -> Account:
     return account
 
 
-def still_signed_in(request: Request) -> bool:
-    """Tell whether the credential that opened a stream still works. It queries, so call it in a thread."""
-    try:
-        caller(request)
-    except Unauthenticated:
-        return False
-    return True
-
-
 async def looking_up(lab: Lab, check: Callable[[], Found]) -> Found:
     """Run a check that only calls `db.lookup`. On SQLite that takes far less than a switch to a thread."""
     return check() if lab.db.is_sqlite else await run_in_threadpool(check)

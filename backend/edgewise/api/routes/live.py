@@ -7,10 +7,10 @@ from fastapi import APIRouter, Header, Query, Request
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from edgewise.api.access import Viewer
-from edgewise.api.deps import LabDep
-from edgewise.api.streams import Stream
+from edgewise.api.deps import LabDep, credential
 from edgewise.services.session.fields import MAX_NUMBER
 from edgewise.services.together import presence
+from edgewise.services.together.following import Follower
 
 router = APIRouter(prefix="/sessions/{session_id}", tags=["live"])
 
@@ -39,7 +39,8 @@ async def events(
 
     With `presence`, you count as here, and messages named `presence` and `positions` come when those change.
     """
-    async for message in Stream(
-        request, member, after if last_event_id is None else last_event_id, presence
-    ).messages():
+    start = after if last_event_id is None else last_event_id
+    async for message in request.app.state.streams.messages(
+        Follower(member, credential(request), start, presence)
+    ):
         yield message

@@ -15,6 +15,9 @@ from edgewise.services.people.accounts import Account
 from edgewise.store.models.accounts import Token, User
 from edgewise.store.schema import now
 
+WORKING = ~User.disabled & (Token.expires_at.is_(None) | (Token.expires_at > bindparam("now")))
+"""The tokens that `authenticate` accepts at the time `now`."""
+
 _HOLDER = (
     select(User.id, User.username, User.admin, User.disabled, Token.expires_at)
     .join_from(Token, User)

@@ -1,6 +1,5 @@
 """Who is looking at a session, and what they have selected. In the database, so that all servers agree."""
 
-from collections.abc import Collection
 from datetime import timedelta
 
 from pydantic import BaseModel, Field
@@ -12,7 +11,7 @@ from edgewise.services.session.events import nudge
 from edgewise.services.session.fields import Name
 from edgewise.services.session.members import Member, Role
 from edgewise.store.models.accounts import User
-from edgewise.store.models.sessions import MemberRow, SessionRow
+from edgewise.store.models.sessions import MemberRow
 from edgewise.store.schema import now
 
 HEARTBEAT_SECONDS = 20
@@ -62,12 +61,3 @@ def _mark(lab: Lab, member: Member, **columns: object) -> None:
             .filter_by(session_id=member.session_id, user_id=member.account.id)
             .values(**columns)
         )
-
-
-def pulses(lab: Lab, session_ids: Collection[str]) -> dict[str, tuple[int, int]]:
-    """Each session's last event and pulse: one query tells a server which of its watchers to wake."""
-    query = select(SessionRow.id, SessionRow.last_event, SessionRow.pulse).where(
-        SessionRow.id.in_(session_ids)
-    )
-    with lab.db.reading() as tx:
-        return {id: (last_event, pulse) for id, last_event, pulse in tx.execute(query)}
