@@ -47,7 +47,7 @@ class Settings(BaseSettings):
     max_columns: PositiveInt = 2000
     max_variables: PositiveInt = 300
     job_seconds: PositiveFloat = 1800
-    job_memory_bytes: PositiveInt = 4 * GB
+    job_memory_bytes: PositiveInt = 8 * GB
     job_slots: PositiveInt = os.cpu_count() or 1
     cache_bytes: PositiveInt = 1 * GB
 

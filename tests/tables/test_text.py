@@ -206,3 +206,21 @@ def test_any_text_is_read_or_refused(pieces):
         assert problem.status == 422
     else:
         assert {len(cells) for cells in spelled(table).values()} == {table.description.n_rows}
+
+
+@pytest.mark.parametrize("row", [2, 300_000])
+def test_a_line_past_the_limit_is_named_as_such(row):
+    lines = ["a,b", *["1,x"] * 300_000]
+    lines[row] = "2," + "y" * 5 * 2**20
+    assert refusal(read, "\n".join(lines)).code == "line_too_long"
+
+
+def test_a_long_field_within_the_limit_is_read():
+    assert len(spelled(read(f"a,b\n1,{'y' * 500_000}\n2,z\n"))["b"][0]) == 500_000
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "cp1252"])
+def test_one_accent_in_the_middle_of_a_large_file_decides_its_encoding(encoding):
+    plain = "1,oak\n" * 50_000
+    table = read(f"a,tree\n{plain}2,chêne\n{plain}".encode(encoding))
+    assert column(table, "tree").levels == ["chêne", "oak"]

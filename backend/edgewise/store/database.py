@@ -62,7 +62,7 @@ class Database:
                 yield tx
                 tx.commit()
 
-    def lookup(self, query: Select[*tuple[Any, ...]], **key: str) -> tuple[Any, ...] | None:
+    def lookup(self, query: Select[*tuple[Any, ...]], **key: str | int) -> tuple[Any, ...] | None:
         """Read one row by its key, with no transaction: for what every request asks.
 
         The query is a module's constant whose `bindparam`s are named in `key`. On SQLite it goes straight to
@@ -85,6 +85,15 @@ class Database:
         """Keep out other writers that take this lock, where there is no row to lock, until `tx` ends."""
         if not self.is_sqlite:
             tx.execute(select(func.pg_advisory_xact_lock(func.hashtext(name))))
+
+    def settle(self) -> None:
+        """Move what a bulk writer has put in SQLite's log on to the database, holding up no other writer.
+
+        Left alone, the next edit would wait for all of it to reach the disk.
+        """
+        if self.is_sqlite:
+            with _reporting_outages(), self.engine.connect() as connection:
+                self._on_sqlite(connection, "PRAGMA wal_checkpoint(PASSIVE)")
 
     def close(self) -> None:
         self.engine.dispose()
@@ -173,6 +182,8 @@ def _sqlite_engine(address: URL, connections: int) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
         for pragma in (
+            # Only a new file takes this. Uploads are stored twice as fast as on pages of 4 kB.
+            "page_size = 16384",
             "journal_mode = WAL",
             "synchronous = FULL",
             "foreign_keys = ON",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import IO, Any
 
-from sqlalchemy import delete, exists, insert, or_, select, update
+from sqlalchemy import bindparam, delete, exists, insert, or_, select, update
 
 from edgewise.problems import NotFound
 from edgewise.store.database import Database
@@ -13,7 +13,11 @@ from edgewise.store.models.datasets import Chunk, Dataset, StoredFile
 from edgewise.store.schema import new_id, now
 
 CHUNK_BYTES = 2**20
+SETTLED_BYTES = 8 * CHUNK_BYTES
 ABANDONED_AFTER = timedelta(days=1)
+
+_INSERT = insert(Chunk)
+_DATA = select(Chunk.data).where(Chunk.file_id == bindparam("file_id"), Chunk.number == bindparam("number"))
 
 
 def store_file(db: Database, file: IO[bytes], file_id: str | None = None) -> str:
@@ -23,8 +27,12 @@ def store_file(db: Database, file: IO[bytes], file_id: str | None = None) -> str
         tx.add(StoredFile(id=file_id))
     while data := file.read(CHUNK_BYTES):
         with db.writing(flushed=False) as tx:
-            tx.execute(insert(Chunk).values(file_id=file_id, number=size // CHUNK_BYTES, data=data))
+            tx.connection().execute(
+                _INSERT, {"file_id": file_id, "number": size // CHUNK_BYTES, "data": data}
+            )
         size += len(data)
+        if not size % SETTLED_BYTES:
+            db.settle()
     with db.writing() as tx:
         tx.execute(update(StoredFile).where(StoredFile.id == file_id).values(size=size))
     return file_id
@@ -79,9 +87,7 @@ class FileReader(io.RawIOBase):
 
     def _chunk(self, number: int) -> bytes:
         if self._held[0] != number:
-            with self._db.reading() as tx:
-                data = tx.scalar(select(Chunk.data).where(Chunk.file_id == self._id, Chunk.number == number))
-            self._held = (number, _found(data))
+            self._held = (number, _found(self._db.lookup(_DATA, file_id=self._id, number=number))[0])
         return self._held[1]
 
 

@@ -17,7 +17,7 @@ from edgewise.tables.description import Description, ReadOptions
 from edgewise.tables.prepare import Prepared, leave_out_block, prepare
 from edgewise.tables.recipes import Recipe, recipes_for
 from edgewise.tables.spec import DataSpec
-from edgewise.tables.table import Table, parquet_table
+from edgewise.tables.table import Table
 
 
 class DatasetSummary(BaseModel):
@@ -106,6 +106,8 @@ def dataset_view(lab: Lab, account: Account, dataset_id: str) -> DatasetView:
 
 def open_table(lab: Lab, dataset_id: str) -> Table:
     """Open a dataset's table, of which only the columns that are used are ever fetched."""
+    from edgewise.tables.stored import parquet_table
+
     with lab.db.reading() as tx:
         dataset = dataset_row(tx, dataset_id)
         description = Description(**dataset.description)

@@ -25,7 +25,6 @@ from edgewise.tables.description import ReadOptions
 from edgewise.tables.recipes import suggest
 from edgewise.tables.scratch import scratch_folder
 from edgewise.tables.spec import DataSpec
-from edgewise.tables.table import write_parquet
 
 FIRST_ROWS = 8
 READING_SHARE = 0.75
@@ -96,6 +95,7 @@ def read_upload(lab: Lab, upload: Upload, progress: Callable[[float], None] = la
 
 def _read(lab: Lab, upload: Upload, parquet_id: str, progress: Callable[[float], None]) -> None:
     from edgewise.tables.reading import Limits, read_table
+    from edgewise.tables.stored import write_parquet
 
     limits = Limits(lab.settings.max_unpacked_bytes, lab.settings.max_columns)
     with scratch_folder() as scratch:

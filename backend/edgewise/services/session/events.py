@@ -28,6 +28,9 @@ _ADVANCE = (
     .returning(SessionRow.last_event)
 )
 _INSERT = insert(EventRow)
+_FORGET = delete(AnswerRow).where(
+    AnswerRow.session_id == bindparam("session"), AnswerRow.key == bindparam("answer")
+)
 
 
 def append_events(
@@ -52,11 +55,15 @@ def append_events(
     first = last - len(events) + 1
     place = {"session_id": session_id, "action": first}
     connection.execute(_INSERT, [event | place | {"number": n} for n, event in enumerate(events, first)])
-    for key, (_, content) in part(merged(event["diff"] for event in events), ANSWERS).items():
-        connection.execute(delete(AnswerRow).filter_by(session_id=session_id, key=key))
-        if content is not None:
-            row = {"session_id": session_id, "key": key, "number": first, "content": content}
-            connection.execute(insert(AnswerRow), row)
+    if answers := part(merged(event["diff"] for event in events), ANSWERS):
+        connection.execute(_FORGET, [{"session": session_id, "answer": key} for key in answers])
+        rows = [
+            {"session_id": session_id, "key": key, "number": first, "content": content}
+            for key, (_, content) in answers.items()
+            if content is not None
+        ]
+        if rows:
+            connection.execute(insert(AnswerRow), rows)
     return first
 
 

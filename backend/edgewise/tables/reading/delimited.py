@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from edgewise.problems import Invalid
-from edgewise.tables.reading.dialect import LONGEST_LINE, Dialect, find_dialect, remove_padding
+from edgewise.tables.reading.dialect import LONGEST_LINE, Dialect, find_dialect, remove_padding, too_long
 from edgewise.tables.reading.grid import raw_table
 from edgewise.tables.reading.layout import HEAD_ROWS, find_layout, is_comment
 from edgewise.tables.reading.raw import PARSING_SHARE, Array, RawTable, Source
@@ -121,7 +121,8 @@ def _parse(source: Source, dialect: Dialect, width: int, lines: _Lines, line_len
                 source.progress(PARSING_SHARE * min(1, len(batches) * LONGEST_LINE / size))
     except pa.ArrowInvalid:
         if len(lines.skipped) < MOST_SKIPPED:
-            raise _open_quote(f"near line {lines.of_row(n_rows):,}") from None
+            near = f"near line {lines.of_row(n_rows):,}"
+            raise (_open_quote(near) if dialect.has_quotes else too_long(f"A line {near}")) from None
         raise Invalid(
             "ragged_rows",
             f"From line {lines.of_skipped(0):,} on, {MOST_SKIPPED:,} rows or more do not have the header's "

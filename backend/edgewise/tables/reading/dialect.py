@@ -5,18 +5,17 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import islice
 from typing import IO, Any, get_args
 
 import charset_normalizer
 import clevercsv
 
-from edgewise.problems import Invalid
+from edgewise.problems import Invalid, TooLarge
 from edgewise.tables.description import Encoding, Separator
 from edgewise.tables.reading.layout import HEAD_ROWS
 from edgewise.tables.reading.raw import Source
 
+BLOCK_BYTES = 2**17
 HEAD_CHARACTERS = 2**17
 FEWEST_HEAD_LINES = 30
 LONGEST_LINE = 2**21
@@ -29,6 +28,8 @@ SEPARATORS: dict[Separator, str] = {
     " ": "spaces",
 }
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+
+csv.field_size_limit(LONGEST_LINE)
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,7 @@ def find_dialect(source: Source) -> tuple[Dialect, list[str]]:
     """Give the dialect and the file's first lines."""
     encoding, has_quotes = _encoding(source)
     with _open(source, encoding) as file:
-        lines = [*islice(iter(partial(file.readline, LONGEST_LINE), ""), FEWEST_HEAD_LINES)]
-        lines += file.readlines(HEAD_CHARACTERS)
+        lines = _first_lines(file)
     if lines and 3 * lines[0].count("\0") > len(lines[0]):
         raise Invalid(
             "not_a_table", "The file is binary, or UTF-16 without a byte-order mark. Save it as CSV in UTF-8."
@@ -76,9 +76,15 @@ def find_dialect(source: Source) -> tuple[Dialect, list[str]]:
 
 def _encoding(source: Source) -> tuple[str, bool]:
     allowed: list[str] = [source.options.encoding] if source.options.encoding else list(get_args(Encoding))
-    data = source.path.read_bytes()
+    has_quotes, telling, size = False, [], source.path.stat().st_size
+    with source.path.open("rb") as file:
+        while block := file.read(BLOCK_BYTES):
+            has_quotes = has_quotes or b'"' in block
+            # What is plain ASCII in the middle of a file reads alike in every encoding.
+            if not telling or not block.isascii() or file.tell() == size:
+                telling.append(block)
     # The library's ranking is for prose: it takes numbers with typographic minus signs for garbled text.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=math.inf)
+    matches = charset_normalizer.from_bytes(b"".join(telling), cp_isolation=allowed, threshold=math.inf)
     match = max(matches, key=lambda each: each.multi_byte_usage, default=None)
     if match is None:
         raise Invalid(
@@ -86,7 +92,27 @@ def _encoding(source: Source) -> tuple[str, bool]:
             f"The file is not text in {' or '.join(ENCODINGS[name] for name in allowed)}, nor an Excel, ODS, "
             "Parquet, Stata, SPSS or SAS table. Save it as CSV in UTF-8 and upload that.",
         )
-    return match.encoding, b'"' in data
+    return match.encoding, has_quotes
+
+
+def _first_lines(file: IO[str]) -> list[str]:
+    lines, length = [], 0
+    while (len(lines) < FEWEST_HEAD_LINES or length < HEAD_CHARACTERS) and (
+        line := file.readline(LONGEST_LINE)
+    ):
+        if len(line) == LONGEST_LINE:
+            raise too_long(f"Line {len(lines) + 1:,}")
+        lines.append(line)
+        length += len(line) * (len(lines) > FEWEST_HEAD_LINES)
+    return lines
+
+
+def too_long(which_line: str) -> TooLarge:
+    return TooLarge(
+        "line_too_long",
+        f"{which_line} is longer than the limit of {LONGEST_LINE // 2**20} MB. "
+        "Check that the file has a line for each row, and leave out columns of long text.",
+    )
 
 
 def _open(source: Source, encoding: str) -> IO[str]:

@@ -1,6 +1,5 @@
 """From raw columns to a typed table: names, cells, a date joined to its time, and the notices."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -16,12 +15,11 @@ from edgewise.tables.reading.numbers import Convention, Numbers
 from edgewise.tables.reading.profile import profile
 from edgewise.tables.reading.raw import PARSING_SHARE, RawColumn, RawTable, Source, no_rows
 from edgewise.tables.reading.times import clock_seconds
-from edgewise.tables.table import DAY, Cells, Table
+from edgewise.tables.table import DAY, THREADS, Cells, Table
 from edgewise.wording import did_you_mean, listing
 
 LONGEST_NAME = 120
 SAMPLED_CELLS = 5000
-THREADS = min(4, os.cpu_count() or 1)
 
 
 def understand(raw: RawTable, source: Source) -> Table:
