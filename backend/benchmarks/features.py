@@ -1,7 +1,7 @@
 """Each main route once, on small and large sessions; then the Python client, and the commands' start-up.
 
-A time is that of the first such request on its session, so no cache of results helps. The server is warm:
-it has done the whole round on another session.
+A time is that of the first such request on its session, though it may find what an earlier route
+computed. The server is warm: it has done the whole round on another session.
 """
 
 import subprocess

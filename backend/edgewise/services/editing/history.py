@@ -1,7 +1,6 @@
-"""Reading a session's history, and the session as it was at any step."""
+"""Reading a session's history, and adding notes to it."""
 
 from datetime import datetime
-from itertools import pairwise
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -9,17 +8,17 @@ from sqlalchemy import ColumnElement, Row, select
 
 from edgewise.causal.graph import Op
 from edgewise.causal.loop import Answer
-from edgewise.problems import Invalid
+from edgewise.services.editing.steps import no_such_step
 from edgewise.services.inputs import Input
 from edgewise.services.lab import Lab
-from edgewise.services.session.diffs import ANSWERS, Diff, applied, inverse, merged, part
+from edgewise.services.session.diffs import ANSWERS, part
 from edgewise.services.session.events import announce, last_event_of
 from edgewise.services.session.fields import Prose, Step
 from edgewise.services.session.members import Member
 from edgewise.services.session.scores import Number
-from edgewise.services.session.state import EdgeKind, State
+from edgewise.services.session.state import EdgeKind
 from edgewise.services.session.workspace import Workspace, open_workspace
-from edgewise.store.models.sessions import EventRow, SessionRow
+from edgewise.store.models.sessions import EventRow
 
 PAGE = 500
 
@@ -80,7 +79,7 @@ def step_with_notes(lab: Lab, member: Member, step: int) -> History:
     is_note = (EventRow.kind == "note") & (EventRow.refers_to == step)
     history = _events(lab, member, (EventRow.number >= step) & ((EventRow.number == step) | is_note), PAGE)
     if not history.events:
-        raise _no_such_step(step)
+        raise no_such_step(step)
     return history
 
 
@@ -121,7 +120,7 @@ _NAMED_DETAILS = ("score", "op", "source", "target", "x", "y", "answer")
 def annotate(lab: Lab, member: Member, request: StepNote) -> Event:
     with lab.db.writing() as tx:
         if tx.get(EventRow, (member.session_id, request.step)) is None:
-            raise _no_such_step(request.step)
+            raise no_such_step(request.step)
         number = announce(
             tx,
             member.session_id,
@@ -133,44 +132,3 @@ def annotate(lab: Lab, member: Member, request: StepNote) -> Event:
             refers_to=request.step,
         )
     return read_history(lab, member, number - 1, 1).events[0]
-
-
-def changes_since(lab: Lab, session_id: str, step: int) -> tuple[State, Diff]:
-    """The present state, and all that has changed since the action that `step` is part of."""
-    of_session = EventRow.session_id == session_id
-    with lab.db.reading() as tx:
-        state = tx.scalar(select(SessionRow.state).where(SessionRow.id == session_id))
-        action = tx.scalar(select(EventRow.action).where(of_session, EventRow.number == step))
-        if state is None or action is None:
-            raise _no_such_step(step)
-        later = select(EventRow.diff).where(of_session, EventRow.number > step, EventRow.action > action)
-        return State.model_validate_json(state), merged(tx.scalars(later.order_by(EventRow.number)))
-
-
-def state_at(lab: Lab, session_id: str, step: int) -> State:
-    state, since = changes_since(lab, session_id, step)
-    return applied(state, inverse(since))
-
-
-def with_graph_of(workspace: Workspace, earlier: State) -> Workspace:
-    """Today's data and names, with the edges and the drawn variables of an earlier state."""
-    variables = dict(workspace.state.variables)
-    taken = {node.name for node in variables.values() if node.present}
-    for id, node in earlier.variables.items():
-        drawable = node.present and (node.latent or not workspace.has_data)
-        if drawable and id not in workspace.names.present and node.name not in taken:
-            variables[id] = node
-    then = workspace.at(workspace.state.but(edges=earlier.edges, variables=variables))
-    # Edges that were waiting for a variable at the time may close a cycle now that it is back.
-    while cycle := then.graph.cycle():
-        waiting = (
-            (x, y)
-            for x, y in pairwise(cycle)
-            if not all(earlier.variables[then.names.id(name)].present for name in (x, y))
-        )
-        then = then.at(then.state_with(then.graph.changed(remove=[next(waiting)]), "drawn", ""))
-    return then
-
-
-def _no_such_step(step: int) -> Invalid:
-    return Invalid("no_such_step", f"The history has no step {step}. Steps are the numbers of its events.")

@@ -8,7 +8,8 @@ from sqlalchemy import Row, or_, select
 
 from edgewise.causal.graph import Graph, pair
 from edgewise.problems import Invalid
-from edgewise.services.editing.history import hidden_from, state_at, with_graph_of
+from edgewise.services.editing.history import hidden_from
+from edgewise.services.editing.steps import state_at, with_graph_of
 from edgewise.services.lab import Lab
 from edgewise.services.loop.answering import catch_up
 from edgewise.services.loop.answers import all_answers, named

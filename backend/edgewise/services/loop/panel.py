@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from edgewise.causal.graph import Edit, arrows
 from edgewise.causal.verdict import verdict
 from edgewise.problems import Invalid
-from edgewise.services.editing.history import changes_since
+from edgewise.services.editing.steps import changes_since
 from edgewise.services.inputs import Input
 from edgewise.services.lab import Lab
 from edgewise.services.loop.answering import AnswerRequest, catch_up, checked_answer

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from edgewise.problems import NotFound, Notice
 from edgewise.services.data.datasets import require_dataset
-from edgewise.services.editing.history import changes_since, with_graph_of
+from edgewise.services.editing.steps import changes_since, with_graph_of
 from edgewise.services.inputs import Input
 from edgewise.services.lab import Lab
 from edgewise.services.people.accounts import Account

@@ -1,4 +1,5 @@
 import { Eye, EyeOff } from "lucide-react";
+import { useState, type ReactNode } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
 import { useChange, useSession } from "@/session";
@@ -72,24 +73,28 @@ function Pairs({ panel }: { panel: Panel }) {
       .filter((pair) => pair.status === status)
       .map((pair) => <AnsweredPair key={subjectKey([pair.x, pair.y])} pair={pair} />);
   const disputes = having("disputed");
-  const settled = { Decided: having("decided"), Agreed: having("agreed") };
   return (
     <>
       <Section title="Disputes" hint={!disputes.length && "No two answers contradict each other."}>
         {disputes}
       </Section>
-      {Object.entries(settled).map(
-        ([title, pairs]) =>
-          pairs.length > 0 && (
-            <details key={title}>
-              <summary>
-                {title}: {count(pairs.length, "pair")}
-              </summary>
-              <div className="stack">{pairs}</div>
-            </details>
-          ),
-      )}
+      <Settled title="Decided" pairs={having("decided")} />
+      <Settled title="Agreed" pairs={having("agreed")} />
     </>
+  );
+}
+
+/** There can be hundreds, so they are drawn only while the list is open. */
+function Settled({ title, pairs }: { title: string; pairs: ReactNode[] }) {
+  const [open, setOpen] = useState(false);
+  if (pairs.length === 0) return null;
+  return (
+    <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        {title}: {count(pairs.length, "pair")}
+      </summary>
+      {open && <div className="stack">{pairs}</div>}
+    </details>
   );
 }
 

@@ -15,14 +15,14 @@ interface TrajectoryProps {
 }
 
 const MOST_DOTS = 40;
-const MOST_TICKS = 10;
+const PIXELS_A_TICK = 56;
 const MOST_BLOCKS_NAMED = 6;
 
 /** A measure at each step that changed the graph, all on the present data. */
 export function Trajectory({ points, measure, step, onStep }: TrajectoryProps) {
   const { blocks } = useSession().session;
   const frame = useRef<HTMLDivElement>(null);
-  const { height } = useSize(frame);
+  const { width, height } = useSize(frame);
 
   const options = useMemo((): marks.PlotOptions => {
     const series: Series[] = MEASURES[measure].series;
@@ -32,7 +32,7 @@ export function Trajectory({ points, measure, step, onStep }: TrajectoryProps) {
       colour: HELD_OUT,
     }));
     const x = (_: Point, index: number) => index;
-    const every = Math.ceil(points.length / MOST_TICKS);
+    const every = Math.ceil((points.length * PIXELS_A_TICK) / Math.max(width, 1));
     const seen = step === null ? -1 : points.findLastIndex((point) => point.step <= step);
     const described = (point: Point) =>
       [
@@ -78,7 +78,7 @@ export function Trajectory({ points, measure, step, onStep }: TrajectoryProps) {
         marks.tip(points, marks.pointerX({ x, title: described, frameAnchor: "top", anchor: "bottom" })),
       ],
     };
-  }, [points, measure, step, blocks]);
+  }, [points, measure, step, blocks, width]);
 
   return (
     <div ref={frame}>

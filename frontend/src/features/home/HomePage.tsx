@@ -80,10 +80,11 @@ function Shelves({ sessions, datasets }: Library) {
           <Checkbox label={`Show ${count(archived)} archived`} checked={withArchived} onChange={setWithArchived} />
         )}
       </div>
-      <Shelf title="Sessions" rows={found.sessions.filter(isShown)}>
+      {/* A new search starts from a short list again. */}
+      <Shelf key={`sessions ${search}`} title="Sessions" rows={found.sessions.filter(isShown)}>
         {(rows) => <SessionTable sessions={rows} datasetNames={datasetNames} />}
       </Shelf>
-      <Shelf title="Datasets" hint="Open one to start a session on it." rows={found.datasets.filter(isShown)}>
+      <Shelf key={`datasets ${search}`} title="Datasets" hint="Open one to start a session on it." rows={found.datasets.filter(isShown)}>
         {(rows) => <DatasetTable datasets={rows} />}
       </Shelf>
       {![...found.sessions, ...found.datasets].some(isShown) && (
