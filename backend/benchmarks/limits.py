@@ -19,6 +19,7 @@ from httpx import Request
 from benchmarks import oversized
 from benchmarks.oversized import csv, edges_among, noise
 from benchmarks.server import Server, running_server
+from benchmarks.studies import lengthen_history
 from edgewise.settings import MB, Settings
 
 DEFAULTS = Settings()
@@ -38,8 +39,8 @@ class Limit(NamedTuple):
 class Requests:
     """Requests that are ready to send, with all that they need in place."""
 
-    def __init__(self, client: httpx.Client) -> None:
-        self.client = client
+    def __init__(self, server: Server, client: httpx.Client) -> None:
+        self.server, self.client = server, client
         self._small = self._dataset(csv(noise(4, 2000)))
 
     def _sent(self, request: Request) -> Any:
@@ -104,6 +105,12 @@ class Requests:
         query = {"exposure": "x", "outcome": "y", "limit": str(count)}
         return self.client.build_request("GET", f"/sessions/{id}/adjustment-sets", params=query)
 
+    def trajectory(self, points: int) -> Request:
+        id = self._sent(self.session())["id"]
+        self.client.put(f"/sessions/{id}/graph", json={"base_revision": 0, "edges": edges_among(4, 3)})
+        lengthen_history(self.server, id, 2100)
+        return self.client.build_request("GET", f"/sessions/{id}/trajectory", params={"limit": points})
+
     def algorithms(self, count: int) -> Request:
         chosen = [{"name": "pc", "alpha": 0.5 / (1 + number)} for number in range(count)]
         url = f"/sessions/{self._sent(self.session())['id']}/discoveries"
@@ -147,6 +154,7 @@ def limits(make: Requests) -> list[Limit]:
         Limit("A note, characters", 10_000, 8_000_000, "10000", lambda n: make.graph(edges=[], note="x" * n)),
         Limit("A bundle's session, MB", 63, 1000, "64 MB", make.bundle),
         Limit("Adjustment sets", 10_000, 10**9, "10000", make.adjustment_sets),
+        Limit("Points of a trajectory", 2000, 10**9, "2000", make.trajectory),
         Limit("Algorithms in a job", 20, 100_000, "20", make.algorithms),
     ]
 
@@ -172,7 +180,7 @@ def main(only: Annotated[str, typer.Option(help="Only the limits that start with
         client.timeout = httpx.Timeout(SECONDS_CAP)
         print("| Limit | Just under | Status | s | Peak, MB | Far over | Status | s | Peak, MB |")
         print("|---|" + "--:|" * 8)
-        for limit in (each for each in limits(Requests(client)) if each.name.startswith(only)):
+        for limit in (each for each in limits(Requests(server, client)) if each.name.startswith(only)):
             cells = [limit.name]
             for size in (limit.under, limit.over):
                 response, seconds, peak = attempt(server, client, limit.request(size))
