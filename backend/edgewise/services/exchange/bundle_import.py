@@ -157,11 +157,14 @@ def _store(workspace: Workspace, owner: Member, bundle: Bundle, diffs: list[Diff
         events.append(dict(event) | place | {"number": number, "diff": diff})
         for key, (_, content) in part(diff, ANSWERS).items():
             answers[key] = place | {"key": key, "number": event.action, "content": content}
+    standing = [answer for answer in answers.values() if answer["content"]]
+    comments = [dict(comment) | place for comment in bundle.comments]
     with dataset_in_place(), workspace.lab.db.writing() as tx:
         insert_session(tx, owner, workspace.state, positions=bundle.positions, last_event=len(events))
-        tx.execute(insert(EventRow), events)
-        tx.add_all(AnswerRow(**answer) for answer in answers.values() if answer["content"])
-        tx.add_all(CommentRow(**dict(comment), **place) for comment in bundle.comments)
+        for table, rows in ((EventRow, events), (AnswerRow, standing), (CommentRow, comments)):
+            if rows:
+                # Otherwise the ORM starts a new batch wherever another column is null.
+                tx.execute(insert(table).execution_options(render_nulls=True), rows)
         summary = "Imported the session from a bundle. The authors before this step are names in that file"
         if bundle.answers_left_out:
             summary += f", which lacks {counted(bundle.answers_left_out, 'answer')} that a blind panel hid"
