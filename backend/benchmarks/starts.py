@@ -1,8 +1,9 @@
 """Starts and their stability, from request to result over HTTP, beside bnlearn and the plain library calls.
 
-The plain calls take some minutes at 100 variables. They get the very rows that Edgewise hands to lingam (its
-order and units of the columns) and the same seed, and run on one thread as our tasks do, since FastICA's path
-depends on the last digits. bnlearn's bootstrap is timed on 10 of its 200 like runs, or with `--full` on all.
+The plain calls get the very rows that Edgewise hands to lingam (its order and units of the columns) and the
+same seed. They run on one thread as our tasks do, since FastICA's path depends on the last digits.
+To stay short, bnlearn's bootstrap is timed on 10 of its 200 like runs, and the four starts at 100 variables
+get one edge a variable. `--full` runs all 200, and keeps to two edges.
 """
 
 import sys
@@ -33,6 +34,7 @@ from edgewise.discovery.ica_lingam import in_residual_units
 from edgewise.discovery.inquiry import Inquiry, Outcome
 from edgewise.discovery.lingam_fitting import standardised_rows
 from edgewise.discovery.options import Algorithm, Ges, IcaLingam, Pc
+from edgewise.wording import counted
 
 FULL = "--full" in sys.argv
 ROWS, RUNS, SEED = 10_000, 200, 2027
@@ -40,14 +42,14 @@ FOUR: list[Algorithm] = [IcaLingam(), Pc(alpha=0.01), Pc(alpha=0.1), Ges()]
 
 
 class Case:
-    """A session on a random graph with two edges a variable. The noise is uniform, for LiNGAM's sake."""
+    """A session on a random graph with so many edges a variable. The noise is uniform, for LiNGAM's sake."""
 
-    def __init__(self, client: httpx.Client, folder: Path, variables: int) -> None:
+    def __init__(self, client: httpx.Client, folder: Path, variables: int, edges: int = 2) -> None:
         rng = np.random.default_rng(SEED)
-        self.client, self.size = client, f"{variables} x {ROWS:,}"
-        self.truth = random_dag(variables, 4 / (variables - 1), rng)
+        self.client, self.size = client, f"{variables} x {ROWS:,}, {counted(edges, 'edge')} a variable"
+        self.truth = random_dag(variables, 2 * edges / (variables - 1), rng)
         sample = simulate(self.truth, ROWS, rng, noise=uniform)
-        self.critic, self.file = Critic.of(sample), folder / f"{variables}.csv"
+        self.critic, self.file = Critic.of(sample), folder / f"{variables}-{edges}.csv"
         pd.DataFrame(sample.values, columns=sample.names).to_csv(self.file, index=False)
         dataset = client.post("/datasets", files={"file": (self.file.name, self.file.read_bytes())}).json()
         session = client.post("/sessions", json={"dataset_id": dataset["id"], "name": self.size}).json()
@@ -141,7 +143,12 @@ def main() -> None:
         tabu(large)
         bootstrap(small)
         four_starts(small)
-        four_starts(large)
+        four_starts(large if FULL else Case(client, Path(folder), 100, edges=1))
+    if not FULL:
+        print(
+            "\nThe four starts at 100 variables are on a sparser graph: with two edges a variable the plain calls "
+            "take over ten minutes. `--full` waits for them."
+        )
 
 
 if __name__ == "__main__":
