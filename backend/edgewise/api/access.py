@@ -1,22 +1,26 @@
 """Who may do what in a session. Every route under /sessions/{session_id} asks for one of these."""
 
-from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
 
-from edgewise.api.deps import LabDep, SignedIn, looking_up
+from edgewise.api.deps import SCHEME, caller, lab_of, looking_up
 from edgewise.services.session.members import Member, Role, member_of
 
 
-def _at_least(role: Role) -> Callable[..., Awaitable[Member]]:
-    async def member(lab: LabDep, account: SignedIn, session_id: str) -> Member:
-        return await looking_up(lab, partial(member_of, lab, account, session_id, role))
+class _AtLeast(HTTPBearer):
+    """Checks the token too. As a dependency of its own, that would cost every edit another switch of threads."""
 
-    return member
+    def __init__(self, role: Role) -> None:
+        super().__init__(scheme_name=SCHEME)
+        self.role = role
+
+    async def __call__(self, request: Request, session_id: str) -> Member:  # type: ignore[override]
+        lab = lab_of(request)
+        return await looking_up(lab, lambda: member_of(lab, caller(request), session_id, self.role))
 
 
-Viewer = Annotated[Member, Depends(_at_least("viewer"))]
-Editor = Annotated[Member, Depends(_at_least("editor"))]
-Owner = Annotated[Member, Depends(_at_least("owner"))]
+Viewer = Annotated[Member, Depends(_AtLeast("viewer"))]
+Editor = Annotated[Member, Depends(_AtLeast("editor"))]
+Owner = Annotated[Member, Depends(_AtLeast("owner"))]

@@ -9,6 +9,7 @@ from edgewise.api.deps import caller
 from edgewise.api.errors import BODY_PROBLEM, problem_response
 from edgewise.problems import Invalid, Problem, TooLarge
 from edgewise.services.inputs import NUL_REFUSAL, holds_nul
+from edgewise.services.upload_size import check_upload_size
 from edgewise.settings import MB, Settings
 
 # What multipart adds around a file.
@@ -94,13 +95,7 @@ class VettedBodies:
             )
 
     def _check_upload_size(self, size: int) -> None:
-        if size - _ENVELOPE_BYTES > (limit := self.settings.max_upload_bytes):
-            raise TooLarge(
-                "upload_too_large",
-                f"The upload is larger than this server's limit of {limit / MB:,.4g} MB. Compress it, "
-                "leave out columns or rows, or ask the administrator to raise EDGEWISE_MAX_UPLOAD_BYTES.",
-                limit=limit,
-            )
+        check_upload_size(self.settings, size - _ENVELOPE_BYTES)
 
 
 def _wants_json(scope: Scope) -> bool:

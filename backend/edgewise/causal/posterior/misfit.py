@@ -96,7 +96,7 @@ def misfit(data: Data, sample: Sample) -> Misfit:
         for later in np.flatnonzero(curves.any(axis=0)):
             basis = np.concatenate(bends[order[curves[:, later] > 0]]).T
             residuals[:, later] -= basis @ np.linalg.lstsq(basis, residuals[:, later])[0]
-        uneven = np.count_nonzero(clearly_explained(cubics[order], _scatter(residuals)))
+        uneven = int(np.count_nonzero(clearly_explained(cubics[order], _scatter(residuals))))
         # A mixture shows in several pairs. One alone may be a curve, regressed the wrong way round.
         return Misfit(curvature, max(uneven - 1, 0) / (count * (count - 1) / 2))
 

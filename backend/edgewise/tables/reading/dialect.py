@@ -76,7 +76,8 @@ def find_dialect(source: Source) -> tuple[Dialect, list[str]]:
 
 def _encoding(source: Source) -> tuple[str, bool]:
     allowed: list[str] = [source.options.encoding] if source.options.encoding else list(get_args(Encoding))
-    has_quotes, telling, size = False, [], source.path.stat().st_size
+    telling: list[bytes] = []
+    has_quotes, size = False, source.path.stat().st_size
     with source.path.open("rb") as file:
         while block := file.read(BLOCK_BYTES):
             has_quotes = has_quotes or b'"' in block
@@ -96,7 +97,8 @@ def _encoding(source: Source) -> tuple[str, bool]:
 
 
 def _first_lines(file: IO[str]) -> list[str]:
-    lines, length = [], 0
+    lines: list[str] = []
+    length = 0
     while (len(lines) < FEWEST_HEAD_LINES or length < HEAD_CHARACTERS) and (
         line := file.readline(LONGEST_LINE)
     ):
