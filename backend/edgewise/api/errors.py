@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from edgewise.problems import Invalid, Problem
-from edgewise.store.database import disk_full, outage
+from edgewise.store.outages import disk_full, outage
 
 MEDIA_TYPE = "application/problem+json"
 BODY_PROBLEM = "edgewise.body_problem"

@@ -1,11 +1,12 @@
 """Files in the database, in chunks of a transaction each, so that a large one never holds up an edit."""
 
 import io
+import time
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import IO, Any
 
-from sqlalchemy import bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy import Executable, Exists, bindparam, delete, exists, insert, or_, select, update
 
 from edgewise.problems import NotFound
 from edgewise.store.database import Database
@@ -13,44 +14,56 @@ from edgewise.store.models.datasets import Chunk, Dataset, StoredFile
 from edgewise.store.schema import new_id, now
 
 CHUNK_BYTES = 2**20
-SETTLED_BYTES = 8 * CHUNK_BYTES
+CHUNKS_SETTLED = 8
+LONGEST_REST_SECONDS = 0.01
 ABANDONED_AFTER = timedelta(days=1)
 
+
+def _is_used(file_id: Any) -> Exists:
+    return exists().where(or_(Dataset.upload_id == file_id, Dataset.parquet_id == file_id))
+
+
+_CHUNK = (Chunk.file_id == bindparam("file_id")) & (Chunk.number == bindparam("number"))
 _INSERT = insert(Chunk)
-_DATA = select(Chunk.data).where(Chunk.file_id == bindparam("file_id"), Chunk.number == bindparam("number"))
+_DATA = select(Chunk.data).where(_CHUNK)
+_DELETE = delete(Chunk).where(_CHUNK, ~_is_used(bindparam("file_id")))
 
 
 def store_file(db: Database, file: IO[bytes], file_id: str | None = None) -> str:
-    """Store a file. Until a dataset refers to it, it counts as unused."""
+    """Store a file. Until a dataset refers to it, it counts as unused, and may not be on the disk."""
     file_id, size = file_id or new_id(), 0
-    with db.writing() as tx:
+    with db.writing(flushed=False) as tx:
         tx.add(StoredFile(id=file_id))
     while data := file.read(CHUNK_BYTES):
-        with db.writing(flushed=False) as tx:
-            tx.connection().execute(
-                _INSERT, {"file_id": file_id, "number": size // CHUNK_BYTES, "data": data}
-            )
+        _write_chunk(db, _INSERT, file_id=file_id, number=size // CHUNK_BYTES, data=data)
         size += len(data)
-        if not size % SETTLED_BYTES:
-            db.settle()
-    with db.writing() as tx:
+    with db.writing(flushed=False) as tx:
         tx.execute(update(StoredFile).where(StoredFile.id == file_id).values(size=size))
     return file_id
 
 
 def drop_unused(db: Database, *file_ids: str) -> None:
     """Delete those of these files that no dataset uses, and any that a crash left behind."""
-    used = exists().where(or_(Dataset.upload_id == StoredFile.id, Dataset.parquet_id == StoredFile.id))
     due = or_(StoredFile.id.in_(file_ids), StoredFile.created_at < now() - ABANDONED_AFTER)
     with db.reading() as tx:
-        files = tx.execute(select(StoredFile.id, StoredFile.size).where(due, ~used)).all()
+        files = tx.execute(select(StoredFile.id, StoredFile.size).where(due, ~_is_used(StoredFile.id))).all()
     for file_id, size in files:
-        for start in range(0, size // CHUNK_BYTES, 8):
-            with db.writing(flushed=False) as tx:
-                unused = ~exists().where(or_(Dataset.upload_id == file_id, Dataset.parquet_id == file_id))
-                tx.execute(delete(Chunk).where(Chunk.file_id == file_id, Chunk.number < start + 8, unused))
-        with db.writing() as tx:
-            tx.execute(delete(StoredFile).where(StoredFile.id == file_id, ~used))
+        for number in range(size // CHUNK_BYTES):
+            _write_chunk(db, _DELETE, file_id=file_id, number=number)
+        with db.writing(flushed=False) as tx:
+            tx.execute(delete(StoredFile).where(StoredFile.id == file_id, ~_is_used(StoredFile.id)))
+
+
+def _write_chunk(db: Database, statement: Executable, **chunk: Any) -> None:
+    started = time.monotonic()
+    with db.writing(flushed=False) as tx:
+        tx.connection().execute(statement, chunk)
+    if db.in_demand:
+        # Leave most of the disk's time, and of the turns to write, to those who are editing.
+        db.settle()
+        time.sleep(min(time.monotonic() - started, LONGEST_REST_SECONDS) * 2)
+    elif (chunk["number"] + 1) % CHUNKS_SETTLED == 0:
+        db.settle()
 
 
 class FileReader(io.RawIOBase):
