@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from threading import Thread
+from typing import Any
 
 import orjson
 
@@ -37,8 +38,11 @@ def preload(module: str, at_once: bool) -> None:
         forkserver.ensure_running()
 
 
-def call_in_child(call: Callable[[], None], what: str, limits: Limits, wanted: Callable[[], bool]) -> None:
-    """Return when the call has, or is no longer `wanted`. Otherwise raise a problem that tells of `what`."""
+def call_in_child(call: Callable[[], Any], what: str, limits: Limits, wanted: Callable[[], bool]) -> Any:
+    """Give what the call returns, by way of JSON, or None once it is no longer `wanted`.
+
+    Otherwise raise a problem that tells of `what`.
+    """
     reports, childs_end = _context.Pipe(duplex=False)
     child = _context.Process(target=_be_the_child, args=(call, what, limits, childs_end), daemon=True)
     with reports:
@@ -48,10 +52,10 @@ def call_in_child(call: Callable[[], None], what: str, limits: Limits, wanted: C
             deadline = time.monotonic() + limits.seconds
             while not reports.poll(CHECK_SECONDS):
                 if not wanted():
-                    return
+                    return None
                 if time.monotonic() > deadline:
                     raise _out_of_time(what, limits)
-            report = orjson.loads(reports.recv_bytes())
+            result, report = orjson.loads(reports.recv_bytes())
         except EOFError:
             child.join()
             raise _died(what, child.exitcode or 0) from None
@@ -64,18 +68,19 @@ def call_in_child(call: Callable[[], None], what: str, limits: Limits, wanted: C
         problem = Problem(report["code"], report["detail"])
         problem.status = report["status"]
         raise problem
+    return result
 
 
-def _be_the_child(call: Callable[[], None], what: str, limits: Limits, reports: Connection) -> None:
+def _be_the_child(call: Callable[[], Any], what: str, limits: Limits, reports: Connection) -> None:
     Thread(target=_end_with_parent, daemon=True).start()
     # Ctrl-C reaches the whole process group, and the parent decides what follows from it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Refused where the system's own limit is lower already.
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (limits.memory_bytes, limits.memory_bytes))
-    problem, trace = None, ""
+    result, problem, trace = None, None, ""
     try:
-        call()
+        result = call()
     except Problem as refusal:
         problem = refusal
     except MemoryError:
@@ -91,7 +96,7 @@ def _be_the_child(call: Callable[[], None], what: str, limits: Limits, reports: 
         "status": problem.status,
         "trace": trace,
     }
-    reports.send_bytes(orjson.dumps(report))
+    reports.send_bytes(orjson.dumps([result, report], option=orjson.OPT_SERIALIZE_NUMPY))
 
 
 def _end_with_parent() -> None:

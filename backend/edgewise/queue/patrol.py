@@ -40,7 +40,7 @@ class Patrol:
 
     def beat(self) -> None:
         self._beats += 1
-        with self._db.writing() as tx:
+        with self._db.writing(flushed=False) as tx:
             tx.merge(WorkerRow(id=self._worker_id, beats=self._beats))
 
     def leave(self) -> None:

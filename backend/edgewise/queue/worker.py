@@ -12,7 +12,8 @@ from edgewise.queue.tickets import APPLICATION, LONG, QUICK, VERSION, WORKFLOW, 
 from edgewise.store.database import Database
 from edgewise.store.schema import new_id
 
-POLLING_SECONDS = {QUICK: 0.05, LONG: 0.1}
+POLLING_SECONDS = {QUICK: 0.1, LONG: 0.2}
+"""Each poll costs about 2 ms of the process that also serves edits."""
 
 
 @contextmanager

@@ -66,8 +66,9 @@ def is_wanted(lab: Lab, task: Task) -> bool:
 def report(lab: Lab, task: Task, progress: float, message: str | None = None) -> None:
     """Say how far the task is, from 0 to 1. Call it as often as you like."""
     if time.monotonic() - task.reported_at >= REPORT_SECONDS:
-        with lab.db.writing() as tx:
-            tx.execute(update(TaskRow).where(task.is_current).values(progress=progress, message=message))
+        statement = update(TaskRow).where(task.is_current).values(progress=progress, message=message)
+        with lab.db.writing(flushed=False) as tx:
+            tx.connection().execute(statement)
         task.reported_at = time.monotonic()
 
 

@@ -2,6 +2,9 @@
 
 `workflows/KIND.py` has `run(lab, task)`, which is called in a child process for each task of a job of that
 kind. It may return the job's result as a JSON object, and a `Problem` that it raises is shown to the user.
+
+If the file also has `keep(tx, task, found)`, what `run` returns goes to that instead, in the transaction that ends
+the task. The worker calls it: a new child, at its low priority, would keep edits waiting ten times as long.
 """
 
 from collections.abc import Iterator
@@ -9,11 +12,13 @@ from contextlib import closing, contextmanager
 from functools import partial
 from importlib import import_module
 from threading import Event
+from types import ModuleType
+from typing import Any
 
 from edgewise.problems import Problem, Unavailable
 from edgewise.queue.child import Limits, call_in_child, preload
 from edgewise.services.lab import Lab
-from edgewise.services.tasks import Task, claim, finish, is_wanted
+from edgewise.services.tasks import Task, claim, finish, finishing, is_wanted
 from edgewise.settings import Settings
 
 MOST_ATTEMPTS = 5
@@ -39,14 +44,30 @@ def _supervise(lab: Lab, task_id: str, stopping: Event) -> None:
             detail = f"{task.label} lost its worker or the database {MOST_ATTEMPTS} times. Start it again."
             raise Problem("job_abandoned", detail)
         call = partial(_perform, lab.settings, task)
-        call_in_child(call, task.label, limits, lambda: not stopping.is_set() and is_wanted(lab, task))
+        ended = call_in_child(
+            call, task.label, limits, lambda: not stopping.is_set() and is_wanted(lab, task)
+        )
+        if ended is not None:
+            _end(lab, task, ended["returned"])
     except Problem as problem:
         outage = problem.status == Unavailable.status and problem.code.startswith("database_")
         if not outage and not stopping.is_set():
             finish(lab, task, problem=problem)
 
 
-def _perform(settings: Settings, task: Task) -> None:
+def _kind_of(task: Task) -> ModuleType:
+    return import_module(f"{__name__}.{task.kind}")
+
+
+def _perform(settings: Settings, task: Task) -> dict[str, Any]:
     lab = Lab.of(settings)
     with closing(lab.db):
-        finish(lab, task, import_module(f"{__name__}.{task.kind}").run(lab, task))
+        return {"returned": _kind_of(task).run(lab, task)}
+
+
+def _end(lab: Lab, task: Task, returned: dict[str, Any] | None) -> None:
+    if keep := getattr(_kind_of(task), "keep", None):
+        with finishing(lab, task) as tx:
+            keep(tx, task, returned)
+    else:
+        finish(lab, task, returned)

@@ -1,5 +1,6 @@
 """One algorithm's search for starts."""
 
 from edgewise.services.starts.discoveries import discover
+from edgewise.services.starts.findings import record
 
-run = discover
+run, keep = discover, record

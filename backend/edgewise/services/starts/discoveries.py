@@ -1,5 +1,7 @@
 """Running algorithms on a session's data, each as a task of its own, so that results come one by one."""
 
+from typing import Any
+
 from pydantic import Field
 
 from edgewise.discovery import find
@@ -11,8 +13,8 @@ from edgewise.services.lab import Lab
 from edgewise.services.session.members import Member
 from edgewise.services.session.workspace import open_workspace
 from edgewise.services.starts.candidates import stored_graphs
-from edgewise.services.starts.findings import Basis, new_finding, record, workspace_of
-from edgewise.services.tasks import Task, finishing
+from edgewise.services.starts.findings import new_finding, workspace_of
+from edgewise.services.tasks import Task
 from edgewise.wording import counted
 
 
@@ -30,13 +32,9 @@ def start_discovery(lab: Lab, member: Member, request: DiscoveryRequest) -> Job:
     return start_job(lab, member.account, "discovery", {}, member.session_id, label=label, parts=parts)
 
 
-def discover(lab: Lab, task: Task) -> None:
+def discover(lab: Lab, task: Task) -> dict[str, Any]:
     workspace, options = workspace_of(lab, task), task.arguments
     found = find(options["name"], options, workspace.critic, workspace.knowledge)
-    row = new_finding(
-        workspace, options["name"], task.label, options, stored_graphs(workspace, found), found.notices
-    )
     summary = f"{task.label} found a start with {counted(len(found.graphs[0].edges), 'edge')}"
-    present = Basis.of(workspace_of(lab, task))
-    with finishing(lab, task) as tx:
-        record(tx, task, row, present, summary)
+    content = stored_graphs(workspace, found)
+    return new_finding(workspace, task, options["name"], options, content, found.notices, summary)

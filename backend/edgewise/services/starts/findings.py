@@ -64,28 +64,31 @@ def workspace_of(lab: Lab, task: Task) -> Workspace:
 
 def new_finding(
     workspace: Workspace,
+    task: Task,
     algorithm: str,
-    label: str,
     options: dict[str, Any],
     content: dict[str, Any],
     notices: Iterable[SearchNotice] = (),
-) -> FindingRow:
-    return FindingRow(
-        session_id=workspace.id,
-        key=fingerprint(algorithm, options),
-        algorithm=algorithm,
-        label=label,
-        options=options,
-        content=content,
-        notices=[asdict(notice.renamed(workspace.names.id)) for notice in notices],
-        found_at=now(),
+    summary: str | None = None,
+) -> dict[str, Any]:
+    """What a search of this workspace found, as JSON for `record`. A `summary` goes into the history."""
+    row = {
+        "session_id": workspace.id,
+        "key": fingerprint(algorithm, options),
+        "algorithm": algorithm,
+        "label": task.label,
+        "options": options,
+        "content": content,
+        "notices": [asdict(notice.renamed(workspace.names.id)) for notice in notices],
         **asdict(Basis.of(workspace)),
-    )
+    }
+    return {"row": row, "present": asdict(Basis.of(workspace_of(workspace.lab, task))), "summary": summary}
 
 
-def record(tx: Transaction, task: Task, row: FindingRow, present: Basis, summary: str | None) -> None:
+def record(tx: Transaction, task: Task, finding: dict[str, Any]) -> None:
     """Replace the finding of the same options, unless that one is up to date and this one is not."""
-    if summary:
+    row, present = FindingRow(**finding["row"], found_at=now()), Basis(**finding["present"])
+    if summary := finding["summary"]:
         author, details = task.account, {"job_id": task.job_id, "algorithm": row.algorithm}
         announce(
             tx, row.session_id, "found", summary, author=author.username, author_id=author.id, details=details

@@ -1,6 +1,6 @@
 """FCI's opinion on where hidden causes may be."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -12,8 +12,8 @@ from edgewise.services.jobs import Job, start_job
 from edgewise.services.lab import Lab
 from edgewise.services.session.members import Member
 from edgewise.services.session.workspace import open_workspace
-from edgewise.services.starts.findings import Basis, findings_of, new_finding, record, workspace_of
-from edgewise.services.tasks import Task, finishing
+from edgewise.services.starts.findings import Basis, findings_of, new_finding, workspace_of
+from edgewise.services.tasks import Task
 from edgewise.store.models.findings import FindingRow
 from edgewise.wording import counted
 
@@ -54,15 +54,13 @@ def start_fci(lab: Lab, member: Member, request: FciRequest) -> Job:
     return start_job(lab, member.account, "fci", request.model_dump(), member.session_id, label="FCI")
 
 
-def run_fci(lab: Lab, task: Task) -> None:
+def run_fci(lab: Lab, task: Task) -> dict[str, Any]:
     workspace = workspace_of(lab, task)
     id, found = workspace.names.id, links(workspace.critic, **task.arguments)
     content = {"links": [(id(x), id(y), at_x, at_y) for x, y, at_x, at_y in found]}
-    row = new_finding(workspace, ALGORITHM, task.label, task.arguments, content)
     indicated = sum(_hidden_cause(link.at_x, link.at_y) == "indicated" for link in found)
-    present = Basis.of(workspace_of(lab, task))
-    with finishing(lab, task) as tx:
-        record(tx, task, row, present, f"FCI points to a hidden cause for {counted(indicated, 'pair')}")
+    summary = f"FCI points to a hidden cause for {counted(indicated, 'pair')}"
+    return new_finding(workspace, task, ALGORITHM, task.arguments, content, summary=summary)
 
 
 def second_opinion(lab: Lab, member: Member) -> SecondOpinion:

@@ -119,14 +119,13 @@ def _add_share(lab: Lab, task: Task, workspace: Workspace, ballots: list[Votes],
         notices.append(SearchNotice("some_runs", f"This rests on {runs} of the {options['runs']} runs."))
     content = stored_graphs(workspace, found) | {"tried": tried, "runs": runs, "block_length": length}
     content["votes"] = [(names.id(x), names.id(y), count) for (x, y), count in votes.items()]
-    row = new_finding(workspace, ALGORITHM, task.label, options, content, notices)
-    present = Basis.of(workspace_of(lab, task))
+    finding = new_finding(workspace, task, ALGORITHM, options, content, notices)
     with finishing(lab, task) as tx:
         nudge(tx, workspace.id)
         latest = tx.get(FindingRow, (workspace.id, key))
         if (latest and latest.found_at) != (earlier and earlier.found_at):
             raise _Overtaken
-        record(tx, task, row, present, summary=None)
+        record(tx, task, finding)
 
 
 def stability(lab: Lab, member: Member) -> Stability:
