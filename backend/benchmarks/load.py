@@ -105,7 +105,7 @@ def measure(server: Server, postgres: Postgres | None, minutes: float) -> dict[s
     first, leaders, large = editors[0], editors[::USERS_EACH], table_as_csv(30, UPLOAD_ROWS)
     discover(first.client, first.path)
     for _ in ("warming", "measuring"):
-        for editor in editors * 2:
+        for editor in editors * 4:
             act(editor)
             time.sleep(0.02)
         idle = p95_ms(editors)

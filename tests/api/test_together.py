@@ -34,7 +34,11 @@ def test_answers_given_at_once_are_all_kept(server):
     with ThreadPoolExecutor(5) as pool:
         list(pool.map(lambda link: session.answer(*link), pairs))
     assert len(session.get("/answers")["answers"]) == len(pairs)
-    assert session.edges == {"a>b", "b>c", "c>d", "d>e"}
+    in_turn = start(session.client, "a -> b -> c -> d -> e")
+    for event in session.get("/history")["events"]:
+        if event["kind"] == "answer":
+            in_turn.answer(event["x"], event["y"])
+    assert session.edges == in_turn.edges >= {"a>b", "b>c", "c>d", "d>e"}
 
 
 def test_a_fork_starts_from_a_step_and_its_edges_can_be_taken_across(api):

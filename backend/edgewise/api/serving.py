@@ -2,15 +2,24 @@
 
 import gc
 import socket
+import sys
+from importlib import import_module
+from threading import Thread
 from typing import Any
 
 import uvicorn
 
 from edgewise.api.app import create_app
+from edgewise.causal.posterior.inference import load_kernel
 from edgewise.services.lab import Lab
-from edgewise.services.loop.posteriors import warm_up
 
 _GRACE_SECONDS = 10
+_LOADED_EARLY = (
+    "pandas",
+    "edgewise.tables.reading",
+    "edgewise.tables.stored",
+    "edgewise.causal.posterior.misfit",
+)
 
 
 class _Server(uvicorn.Server):
@@ -27,6 +36,15 @@ def _is_streaming_events(connection: Any) -> bool:
     return cycle is not None and cycle.scope["method"] == "GET" and cycle.scope["path"].endswith("/events")
 
 
+def _warm_up() -> None:
+    """Load what a first question and a first upload need, compiling the sampler if this is the first start."""
+    load_kernel()
+    for module in _LOADED_EARLY:
+        import_module(module)
+    # What is loaded by now lives for ever. Walking it at each full collection would stall an edit.
+    gc.freeze()
+
+
 def serve_until_stopped(lab: Lab, listener: socket.socket) -> None:
     config = uvicorn.Config(
         create_app(lab),
@@ -39,7 +57,7 @@ def serve_until_stopped(lab: Lab, listener: socket.socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
-    # What is loaded by now lives for ever. Walking it at each full collection would stall an edit.
-    gc.freeze()
-    warm_up()
+    # An edit gives up the GIL at each query, and by default would wait 5 ms for it whenever another thread computes.
+    sys.setswitchinterval(0.0002)
+    Thread(target=_warm_up, name="warm-up", daemon=True).start()
     _Server(config).run([listener])

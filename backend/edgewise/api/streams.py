@@ -8,6 +8,7 @@ import anyio
 from fastapi.sse import ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 
+from edgewise.api.precedence import Precedence
 from edgewise.problems import Unavailable
 from edgewise.services.editing.history import PAGE
 from edgewise.services.lab import Lab
@@ -20,8 +21,8 @@ POLL_SECONDS = 0.08
 class Streams:
     """Only a stream that has sent all it was given waits for more, so nothing piles up for a slow reader."""
 
-    def __init__(self, lab: Lab) -> None:
-        self._lab = lab
+    def __init__(self, lab: Lab, precedence: Precedence) -> None:
+        self._lab, self._precedence = lab, precedence
         self._waiting: dict[Follower, asyncio.Future[list[Message] | None]] = {}
         self._polling: asyncio.Task[None] | None = None
 
@@ -64,3 +65,4 @@ class Streams:
                     if news[follower] != [] and not future.done():
                         future.set_result(news[follower])
             await asyncio.sleep(POLL_SECONDS)
+            await self._precedence.turn_to_read()

@@ -8,7 +8,7 @@ from cachetools import LRUCache, cached
 from edgewise.causal.graph import Graph, pair
 from edgewise.causal.posterior.data import Data
 from edgewise.causal.posterior.draws import Posterior
-from edgewise.causal.posterior.inference import data_of, load_kernel, sampler_of
+from edgewise.causal.posterior.inference import data_of, sampler_of
 from edgewise.causal.posterior.model import Model, Statement
 from edgewise.causal.posterior.questions import best_question
 from edgewise.causal.posterior.starts import plausible_graphs
@@ -90,11 +90,6 @@ class _Background:
 
 
 _background = _Background()
-
-
-def warm_up() -> None:
-    """Load the sampler, compiling it if this is the first start, before anybody asks for it."""
-    Thread(target=load_kernel, name="posterior-warm-up", daemon=True).start()
 
 
 @cached(LRUCache(32), key=lambda workspace: workspace.analysis.key, condition=Condition())

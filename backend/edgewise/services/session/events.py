@@ -27,6 +27,7 @@ _ADVANCE = (
     .values(last_event=SessionRow.last_event + bindparam("count"))
     .returning(SessionRow.last_event)
 )
+_NUDGE = update(SessionRow).where(SessionRow.id == bindparam("session")).values(pulse=SessionRow.pulse + 1)
 _INSERT = insert(EventRow)
 _FORGET = delete(AnswerRow).where(
     AnswerRow.session_id == bindparam("session"), AnswerRow.key == bindparam("answer")
@@ -99,7 +100,7 @@ def last_event_of(lab: Lab, session_id: str) -> int:
 
 def nudge(tx: Transaction, session_id: str) -> None:
     """Wake the session's watchers for something that is not in the history. Takes the session's lock."""
-    tx.execute(update(SessionRow).where(SessionRow.id == session_id).values(pulse=SessionRow.pulse + 1))
+    tx.connection().execute(_NUDGE, {"session": session_id})
 
 
 @contextmanager

@@ -65,25 +65,32 @@ class Follower:
 
 def news_for(lab: Lab, followers: Sequence[Follower]) -> dict[Follower, list[Message] | None]:
     """Each follower's next messages, or None if her access has ended."""
-    with lab.db.reading() as tx:
-        found = tx.execute(_PULSES, {"sessions": list({each.member.session_id for each in followers})})
-        sessions = {id: _SessionNews(lab, last_event, pulse) for id, last_event, pulse in found}
+    found = lab.db.rows(_PULSES, sessions=list({each.member.session_id for each in followers}))
+    sessions = {id: _SessionNews(lab, last_event, pulse) for id, last_event, pulse in found}
     news: dict[Follower, list[Message] | None] = dict.fromkeys(followers)
     for follower in followers:
         if session := sessions.get(follower.member.session_id):
             with suppress(NotFound):
                 news[follower] = session.messages(follower)
+    _keep_present(lab, [each for each in followers if each.presence])
     # Last, so that nothing written after access was withdrawn can be among the messages.
     due = [each for each in followers if news[each] or monotonic() - each.checked_at > IDLE_SECONDS]
     return news | dict.fromkeys(_shut_out(lab, due) if due else ())
 
 
+def _keep_present(lab: Lab, followers: list[Follower]) -> None:
+    if due := [each for each in followers if monotonic() - each.arrived_at > HEARTBEAT_SECONDS]:
+        arrive(lab, [each.member for each in due])
+    for follower in due:
+        follower.arrived_at = monotonic()
+
+
 def _shut_out(lab: Lab, followers: list[Follower]) -> list[Follower]:
     passes = {each: (digest(each.secret), each.member.session_id) for each in followers}
     digests, sessions = map(set, zip(*passes.values(), strict=True))
-    with lab.db.reading() as tx:
-        found = tx.execute(_ADMITTED, {"digests": list(digests), "sessions": list(sessions), "now": now()})
-        admitted = set(map(tuple, found))
+    admitted = set(
+        map(tuple, lab.db.rows(_ADMITTED, digests=list(digests), sessions=list(sessions), now=now()))
+    )
     for follower in followers:
         follower.checked_at = monotonic()
     return [each for each in followers if passes[each] not in admitted]
@@ -106,12 +113,11 @@ class _SessionNews:
             follower.after = rows[-1].number if rows else follower.after
             # Positions go by name, so any event that might rename a variable counts as a move.
             moved |= any(row.kind not in ("edit", "answer") for row in rows)
-        return messages + self._surroundings(follower, moved) if follower.presence else messages
+        return messages + self._surroundings(follower) if follower.presence and moved else messages
 
     def _page(self, session_id: str, after: int) -> tuple[Sequence[Row[Any]], Workspace]:
         if after not in self._pages:
-            with self.lab.db.reading() as tx:
-                rows = tx.execute(_EVENTS, {"session": session_id, "after": after}).all()
+            rows = self.lab.db.rows(_EVENTS, session=session_id, after=after)
             # Opened after the events were read, so that it knows of any blindness that covers them.
             self._pages[after] = rows, open_workspace(self.lab, session_id)
         return self._pages[after]
@@ -122,18 +128,14 @@ class _SessionNews:
             self._written[key] = Message(event_view(workspace, member, row).model_dump_json(), row.number)
         return self._written[key]
 
-    def _surroundings(self, follower: Follower, moved: bool) -> list[Message]:
-        member, changed, missing = follower.member, [], False
-        if moved:
-            self._around = self._around or self._look_around(member)
-            presence, latest = self._around
-            changed = [message for message in latest if message not in follower.sent]
-            follower.pulse, follower.sent = self.pulse, set(latest)
-            # Closing another of her windows marks her as gone.
-            missing = all(person.username != member.account.username for person in presence.people)
-        if missing or monotonic() - follower.arrived_at > HEARTBEAT_SECONDS:
-            arrive(self.lab, member)
-            follower.arrived_at = monotonic()
+    def _surroundings(self, follower: Follower) -> list[Message]:
+        self._around = self._around or self._look_around(follower.member)
+        presence, latest = self._around
+        changed = [message for message in latest if message not in follower.sent]
+        follower.pulse, follower.sent = self.pulse, set(latest)
+        # Closing another of her windows marks her as gone.
+        if all(person.username != follower.member.account.username for person in presence.people):
+            follower.arrived_at = -inf
         return changed
 
     def _look_around(self, member: Member) -> tuple[Presence, list[Message]]:

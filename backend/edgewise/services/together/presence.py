@@ -1,9 +1,10 @@
 """Who is looking at a session, and what they have selected. In the database, so that all servers agree."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from pydantic import BaseModel, Field
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from edgewise.services.inputs import Input
 from edgewise.services.lab import Lab
@@ -16,6 +17,9 @@ from edgewise.store.schema import now
 
 HEARTBEAT_SECONDS = 20
 _GONE_AFTER = timedelta(seconds=2.5 * HEARTBEAT_SECONDS)
+_MARK = update(MemberRow).where(
+    MemberRow.session_id == bindparam("session"), MemberRow.user_id == bindparam("user")
+)
 
 
 class Selection(Input):
@@ -42,22 +46,21 @@ def read_presence(lab: Lab, member: Member) -> Presence:
 
 
 def select_variables(lab: Lab, member: Member, request: Selection) -> None:
-    _mark(lab, member, seen_at=now(), selection=request.selection)
+    _mark(lab, [member], seen_at=now(), selection=request.selection)
 
 
-def arrive(lab: Lab, member: Member) -> None:
-    _mark(lab, member, seen_at=now())
+def arrive(lab: Lab, members: Collection[Member]) -> None:
+    _mark(lab, members, seen_at=now())
 
 
 def leave(lab: Lab, member: Member) -> None:
-    _mark(lab, member, seen_at=None, selection=[])
+    _mark(lab, [member], seen_at=None, selection=[])
 
 
-def _mark(lab: Lab, member: Member, **columns: object) -> None:
+def _mark(lab: Lab, members: Collection[Member], **columns: object) -> None:
     with lab.db.writing(flushed=False) as tx:
-        nudge(tx, member.session_id)
-        tx.execute(
-            update(MemberRow)
-            .filter_by(session_id=member.session_id, user_id=member.account.id)
-            .values(**columns)
-        )
+        # In one order everywhere, so that two servers cannot each wait for a session that the other has locked.
+        for session_id in sorted({member.session_id for member in members}):
+            nudge(tx, session_id)
+        keys = [{"session": member.session_id, "user": member.account.id} for member in members]
+        tx.connection().execute(_MARK, [key | columns for key in keys])

@@ -1,0 +1,77 @@
+"""Changes before reads, and reads one after another.
+
+Threads that share the GIL all slow down, and by more than their share. A person feels the wait for her own edit
+most, and what is read during a change is out of date anyway. So other work holds back, but only for a head start:
+a request that turns out to be slow is soon joined by the next.
+"""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+CHANGES_HEAD_START = 0.025
+READS_HEAD_START = 0.006
+
+
+class _Leaders:
+    """The requests that are within their head start."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._leading: set[asyncio.Future[None]] = set()
+
+    @contextmanager
+    def joined(self) -> Iterator[None]:
+        loop = asyncio.get_running_loop()
+        lead: asyncio.Future[None] = loop.create_future()
+        self._leading.add(lead)
+        lead.add_done_callback(self._leading.discard)
+        timer = loop.call_later(self._seconds, lead.cancel)
+        try:
+            yield
+        finally:
+            timer.cancel()
+            lead.cancel()
+
+    async def passed(self) -> None:
+        """Wait for those who lead now, and not for any who come later."""
+        if self._leading:
+            await asyncio.wait(self._leading)
+
+
+class Precedence:
+    def __init__(self) -> None:
+        self.changes, self.reads = _Leaders(CHANGES_HEAD_START), _Leaders(READS_HEAD_START)
+        self._queue = asyncio.Lock()
+
+    async def turn_to_read(self) -> None:
+        async with self._queue:
+            await self.reads.passed()
+            await self.changes.passed()
+
+
+class InTurn:
+    def __init__(self, app: ASGIApp, precedence: Precedence) -> None:
+        self.app = app
+        self.precedence = precedence
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        precedence = self.precedence
+
+        async def receive_between_changes() -> Message:
+            await precedence.changes.passed()
+            return await receive()
+
+        if scope["type"] != "http" or not scope["path"].startswith("/api/"):
+            await self.app(scope, receive, send)
+        elif scope["method"] == "GET":
+            await precedence.turn_to_read()
+            with precedence.reads.joined():
+                await self.app(scope, receive, send)
+        elif "/sessions/" in scope["path"]:
+            with precedence.changes.joined():
+                await self.app(scope, receive, send)
+        else:
+            await self.app(scope, receive_between_changes, send)

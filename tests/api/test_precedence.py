@@ -1,0 +1,41 @@
+"""The order in which requests are let in."""
+
+import asyncio
+
+import pytest
+
+from edgewise.api import precedence
+from edgewise.api.precedence import InTurn, Precedence
+
+
+async def order_of(*requests):
+    """Send all at once. A path with `stuck` in it is answered only when all the others have been."""
+    log, others_done = [], asyncio.Event()
+
+    async def app(scope, receive, send):
+        name = scope["path"].rpartition("/")[2]
+        log.append(f"{name} begins")
+        await (others_done.wait() if "stuck" in name else asyncio.sleep(0.001))
+        log.append(f"{name} ends")
+        if sum(line.endswith("ends") for line in log) == len(requests) - 1:
+            others_done.set()
+
+    in_turn = InTurn(app, Precedence())
+    scopes = [
+        {"type": "http", "method": method, "path": f"/api/v1/sessions/{name}"} for method, name in requests
+    ]
+    await asyncio.wait_for(asyncio.gather(*(in_turn(scope, None, None) for scope in scopes)), 60)
+    return log
+
+
+def test_a_change_overtakes_the_reads_that_wait_and_they_go_one_by_one(monkeypatch):
+    for name in ("CHANGES_HEAD_START", "READS_HEAD_START"):
+        monkeypatch.setattr(precedence, name, 600)
+    log = asyncio.run(order_of(("GET", "a"), ("GET", "b"), ("GET", "c"), ("POST", "edit")))
+    assert log[:2] == ["a begins", "edit begins"]
+    assert log[4:] == ["b begins", "b ends", "c begins", "c ends"]
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_a_slow_request_does_not_keep_others_waiting(method):
+    assert asyncio.run(order_of((method, "stuck"), ("GET", "a"), ("POST", "edit")))[-1] == "stuck ends"
