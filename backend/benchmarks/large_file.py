@@ -1,11 +1,12 @@
 """Loading a FLUXNET site file, beside `pandas.read_csv`: time and peak memory, at full size and a tenth.
 
-Each measurement runs in a new process, with its imports done before the clock starts. With `--browser`
+Each is the median of five new processes, with their imports done before the clock starts. With `--browser`
 the largest file then goes through Chromium, from upload by way of the recipe to a scored graph.
 """
 
 import argparse
 import multiprocessing
+import os
 import resource
 import time
 from collections.abc import Callable
@@ -14,9 +15,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+import numpy as np
+
 from benchmarks.fluxnet import write_fluxnet
 
 FULL_ROWS = 400_000
+ROUNDS = 5
 MB = 10**6
 
 Work = Callable[[], object]
@@ -42,13 +46,17 @@ def reading_and_storing(path: Path) -> Work:
     from edgewise.services.lab import Lab
     from edgewise.services.people.accounts import create_account
     from edgewise.settings import Settings
+    from edgewise.store.database import IN_DEMAND_SECONDS
     from edgewise.store.migrations import migrate
     from edgewise.tables.description import ReadOptions
 
     reading(path)
-    lab = Lab.of(Settings(database_url=f"sqlite:///{path.with_suffix('.db')}"))
+    for earlier in path.parent.glob("lab.db*"):
+        earlier.unlink()
+    lab = Lab.of(Settings(database_url=f"sqlite:///{path.with_name('lab.db')}"))
     migrate(lab.db)
     account = create_account(lab, "benchmark")
+    time.sleep(IN_DEMAND_SECONDS)
     return lambda: read_upload(lab, receive(lab, account, path.name, path.open("rb"), ReadOptions()))
 
 
@@ -74,10 +82,10 @@ def in_new_process(function: Callable[..., Result], *arguments: object) -> Resul
 
 def compare(path: Path, n_rows: int) -> None:
     size, baseline = path.stat().st_size, 0.0
-    for name in CONTENDERS:
-        wall, cpu, peak = in_new_process(measure, name, path)
+    rounds = [[in_new_process(measure, name, path) for name in CONTENDERS] for _ in range(ROUNDS)]
+    for name, (wall, cpu, peak) in zip(CONTENDERS, np.median(rounds, axis=0), strict=True):
         baseline = baseline or wall
-        cells = f"{wall:.1f} | {wall / baseline:.2f} | {cpu:.1f} | {peak / MB:,.0f} | {peak / size:.1f}"
+        cells = f"{wall:.2f} | {wall / baseline:.2f} | {cpu:.1f} | {peak / MB:,.0f} | {peak / size:.1f}"
         print(f"| {n_rows:,} | {size / MB:,.0f} | {name} | {cells} |", flush=True)
 
 
@@ -123,6 +131,7 @@ def main() -> None:
         for n_rows in arguments.rows:
             path = Path(folder, f"FLX_XX-Sim_FULLSET_HH_{n_rows}.csv")
             in_new_process(write_fluxnet, path, n_rows)
+            os.sync()
             compare(path, n_rows)
         if arguments.browser:
             through_chromium(path)

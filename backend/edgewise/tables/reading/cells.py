@@ -13,7 +13,7 @@ from edgewise.tables.description import ReadOptions
 from edgewise.tables.reading.markers import MISSING_AMONG_NUMBERS, MISSING_WORDS, find_sentinels, na_is_a_code
 from edgewise.tables.reading.numbers import Convention, Numbers, floats
 from edgewise.tables.reading.raw import Array, RawColumn, holds_times, is_measured
-from edgewise.tables.reading.times import Times, stamps
+from edgewise.tables.reading.times import SMALLEST_STAMP, Times, stamps
 from edgewise.tables.table import Cells, Floats, Mask, Rows, spell_number
 
 # Squares of larger numbers overflow.
@@ -167,14 +167,12 @@ class ColumnReader:
             if spell_number(marker) not in self.kept:
                 cells = values == marker
                 self.findings.markers[spell_number(marker)] += int(np.count_nonzero(cells))
-                np.putmask(values, cells, np.nan)
+                np.copyto(values, np.nan, where=cells)
         if self.read_as != "number":
             if labelled := self._labelled(values):
                 return labelled
-            if (
-                self.read_as != "text"
-                and (seconds := stamps(values, self.raw.name, self.read_as == "time")) is not None
-            ):
+            may_be_time = self.read_as == "time" or (self.read_as != "text" and high > SMALLEST_STAMP)
+            if may_be_time and (seconds := stamps(values, self.raw.name, self.read_as == "time")) is not None:
                 self.findings.stamped = True
                 return Cells(seconds, is_time=True)
         return Cells(values)

@@ -22,11 +22,13 @@ SENTINEL_KIN = sorted({*_KIN, *np.array(_KIN, dtype=np.float32).tolist()})
 
 def find_sentinels(values: Floats) -> list[float]:
     """Find -9999 and its kin. One of the kin that lies among values like it is a measurement."""
-    low = values[values <= -900]
-    found = [SENTINEL] if SENTINEL in low else []
-    low = low[low != SENTINEL]
+    usual = values == SENTINEL
+    found = [SENTINEL] if usual.any() else []
+    low = values[(values <= -900) ^ usual]
+    if not len(low):
+        return found
     measured = low[~np.isin(low, SENTINEL_KIN)]
-    for sentinel in SENTINEL_KIN if len(low) else ():
+    for sentinel in SENTINEL_KIN:
         if np.count_nonzero(low == sentinel) > np.count_nonzero(np.abs(measured / sentinel - 1) < 0.05):
             found.append(sentinel)
     return found

@@ -35,10 +35,12 @@ def profile(raw: RawColumn, cells: Cells, place: int, unnamed: bool) -> tuple[Co
         return column, []
     n_present = len(values) - n_missing
     some = values[evenly(len(values), PROFILE_ROWS)] if n_present > PROFILE_ROWS else values
-    some = some[~np.isnan(some)] if not np.isnan(some).all() else values[~np.isnan(values)]
+    if n_missing:
+        some = some[~np.isnan(some)]
+        some = some if len(some) else values[~np.isnan(values)]
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    whole = column.numeric and bool((some == np.rint(some)).all())
     distinct = np.unique(some)
+    whole = column.numeric and bool((distinct == np.rint(distinct)).all())
 
     if cells.levels is not None:
         column.type = _type_of_levels(len(cells.levels), n_present, raw.ordered)
@@ -46,7 +48,10 @@ def profile(raw: RawColumn, cells: Cells, place: int, unnamed: bool) -> tuple[Co
     elif cells.is_time:
         column.type = "time"
     elif whole and len(distinct) <= FEW_VALUES and high > low:
-        distinct = np.union1d(distinct, values[~np.isin(values, distinct) & ~np.isnan(values)])
+        unseen = ~np.isnan(values)
+        for value in distinct:
+            unseen &= values != value
+        distinct = np.union1d(distinct, values[unseen])
         if len(distinct) <= min(FEW_VALUES, n_present / 2) and not (distinct % 1).any():
             column.type = "categorical" if len(distinct) == 2 else "ordinal"
     if cells.levels is None:
@@ -105,10 +110,11 @@ def _set_aside(column: Column, cells: Cells, whole: bool, place: int, unnamed: b
 
 
 def _skewness(values: Floats) -> float:
-    if values.min() == values.max():
+    if not (span := np.ptp(values)):
         return 0
-    scaled = (values - values.mean()) / np.ptp(values)
-    return float(np.mean(scaled * scaled * scaled) / scaled.std() ** 3)
+    scaled = (values - values.sum() / len(values)) / span
+    squares = scaled * scaled
+    return float(squares @ scaled * np.sqrt(len(values)) / squares.sum() ** 1.5)
 
 
 def _stands_apart(end: float, values: Floats, distinct: Floats) -> bool:

@@ -24,6 +24,9 @@ _DATES = (
     r"(?P<name>[a-z]{3})[a-z]*[- ](?P<year>\d{4})",
 )
 _MONTHS = pa.array(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
+SMALLEST_STAMP = 2e4
+"""A spreadsheet's number of a day in 1954."""
+
 _TIME_NAME = re.compile(r"(^|[^a-z])(date|datum|day|datetime|time|timestamp)($|[^a-z])", re.IGNORECASE)
 _SPREADSHEET_1970 = 25_569
 
@@ -122,7 +125,7 @@ def stamps(values: Floats, name: str, insist: bool) -> Floats | None:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     named = insist or bool(_TIME_NAME.search(name))
     if (insist and 0 < low <= high < 1e5) or (
-        re.search("(?i)date|datum", name) and named and 2e4 < low <= high < 7e4
+        re.search("(?i)date|datum", name) and named and SMALLEST_STAMP < low <= high < 7e4
     ):
         return np.round((values - _SPREADSHEET_1970) * DAY)
     digits = next(

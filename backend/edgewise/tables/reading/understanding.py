@@ -93,7 +93,7 @@ def _convention(columns: list[RawColumn], source: Source) -> Convention:
         return Convention(source.options.decimal, certain=True)
     depth = max(20, SAMPLED_CELLS // len(columns))
     heads = [column.cells[:depth] for column in columns if pa.types.is_string(column.cells.type)]
-    texts = pa.chunked_array([chunk for head in heads for chunk in head.chunks], pa.string())
+    texts = pa.chunked_array([chunk for head in heads for chunk in head.chunks], pa.string()).combine_chunks()
     numbers = Numbers.of(pc.utf8_trim_whitespace(texts))
     if numbers.mark:
         return Convention(numbers.mark, certain=True)
