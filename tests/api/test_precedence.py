@@ -29,7 +29,7 @@ async def order_of(*requests):
 
 
 def test_a_change_overtakes_the_reads_that_wait_and_they_go_one_by_one(monkeypatch):
-    for name in ("CHANGES_HEAD_START", "READS_HEAD_START"):
+    for name in ("CHANGES_HEAD_START", "READS_HEAD_START", "LONGEST_WAIT"):
         monkeypatch.setattr(precedence, name, 600)
     log = asyncio.run(order_of(("GET", "a"), ("GET", "b"), ("GET", "c"), ("POST", "edit")))
     assert log[:2] == ["a begins", "edit begins"]
@@ -39,3 +39,8 @@ def test_a_change_overtakes_the_reads_that_wait_and_they_go_one_by_one(monkeypat
 @pytest.mark.parametrize("method", ["GET", "POST"])
 def test_a_slow_request_does_not_keep_others_waiting(method):
     assert asyncio.run(order_of((method, "stuck"), ("GET", "a"), ("POST", "edit")))[-1] == "stuck ends"
+
+
+def test_a_read_goes_ahead_after_the_longest_wait(monkeypatch):
+    monkeypatch.setattr(precedence, "CHANGES_HEAD_START", 600)
+    assert asyncio.run(order_of(("POST", "stuck"), ("GET", "a")))[-1] == "stuck ends"

@@ -7,12 +7,14 @@ a request that turns out to be slow is soon joined by the next.
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 CHANGES_HEAD_START = 0.025
 READS_HEAD_START = 0.006
+LONGEST_WAIT = 0.25
+"""In seconds. However long the queue, a read then goes ahead."""
 
 
 class _Leaders:
@@ -47,9 +49,10 @@ class Precedence:
         self._queue = asyncio.Lock()
 
     async def turn_to_read(self) -> None:
-        async with self._queue:
-            await self.reads.passed()
-            await self.changes.passed()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LONGEST_WAIT), self._queue:
+                await self.reads.passed()
+                await self.changes.passed()
 
 
 class InTurn:
