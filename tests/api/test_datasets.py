@@ -6,8 +6,9 @@ import json
 import pytest
 from sqlalchemy import func, select
 
+from edgewise.services.data import uploads
 from edgewise.store import files
-from edgewise.store.models.datasets import Chunk
+from edgewise.store.models.datasets import Chunk, Dataset
 from edgewise.tables import example
 from tests.jobs import ended
 from tests.sessions import Session, ok, refused, start, table
@@ -179,3 +180,18 @@ def test_a_binary_file_is_read_apart_and_a_damaged_one_leaves_nothing(api, lab):
     before = n_chunks(lab)
     assert "looks like Parquet" in refused(send(api, content[:-20]))
     assert n_chunks(lab) == before
+
+
+def test_a_new_reading_is_refused_once_its_file_has_begun_to_be_deleted(api, lab, monkeypatch):
+    dataset_id, store = send(api).json()["id"], uploads.store_file
+
+    def store_as_deleting_begins(*arguments):
+        with lab.db.writing() as tx:
+            dataset = tx.get(Dataset, dataset_id)
+            tx.delete(dataset)
+        assert files._give_up(lab.db, dataset.upload_id)
+        return store(*arguments)
+
+    monkeypatch.setattr(uploads, "store_file", store_as_deleting_begins)
+    assert "just been deleted" in refused(api.post(f"/datasets/{dataset_id}/readings", json={}), 404)
+    assert ok(api.get("/datasets"))["datasets"] == []

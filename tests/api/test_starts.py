@@ -128,3 +128,9 @@ def test_fci_points_to_a_hidden_cause(api):
         "xy": "indicated",
         "yz": "not_indicated",
     }
+
+
+def test_a_result_that_cannot_be_stored_fails_its_job_at_once(api, monkeypatch):
+    monkeypatch.setattr("edgewise.workflows.discovery.keep", lambda *_: 1 / 0)
+    job = run(start(api, TRUTH), algorithms=[{"name": "tabu"}])
+    assert (job["status"], job["problem"]["code"]) == ("failed", "job_error")

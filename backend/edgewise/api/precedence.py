@@ -16,6 +16,9 @@ READS_HEAD_START = 0.006
 LONGEST_WAIT = 0.25
 """In seconds. However long the queue, a read then goes ahead."""
 
+UNBROKEN_BYTES = 2**19
+"""How much of an upload is taken in before it gives way again."""
+
 
 class _Leaders:
     """The requests that are within their head start."""
@@ -61,11 +64,16 @@ class InTurn:
         self.precedence = precedence
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        precedence = self.precedence
+        precedence, unbroken = self.precedence, 0
 
         async def receive_between_changes() -> Message:
-            await precedence.changes.passed()
-            return await receive()
+            nonlocal unbroken
+            if unbroken > UNBROKEN_BYTES:
+                unbroken = 0
+                await precedence.changes.passed()
+            message = await receive()
+            unbroken += len(message.get("body", b""))
+            return message
 
         if scope["type"] != "http" or not scope["path"].startswith("/api/"):
             await self.app(scope, receive, send)

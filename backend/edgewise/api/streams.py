@@ -12,7 +12,7 @@ from edgewise.api.precedence import Precedence
 from edgewise.problems import Unavailable
 from edgewise.services.editing.history import PAGE
 from edgewise.services.lab import Lab
-from edgewise.services.together.following import Follower, Message, news_for
+from edgewise.services.together.following import Follower, Message, keep_present, news_for
 from edgewise.services.together.presence import leave
 
 POLL_SECONDS = 0.08
@@ -25,6 +25,7 @@ class Streams:
         self._lab, self._precedence = lab, precedence
         self._waiting: dict[Follower, asyncio.Future[list[Message] | None]] = {}
         self._polling: asyncio.Task[None] | None = None
+        self._heartbeat: asyncio.Task[None] | None = None
 
     async def messages(self, follower: Follower) -> AsyncIterator[ServerSentEvent]:
         """Ends when access does, or the database is away: a client comes back with `Last-Event-ID`."""
@@ -38,6 +39,8 @@ class Streams:
         finally:
             if follower.presence:
                 with anyio.CancelScope(shield=True), suppress(Unavailable):
+                    if self._heartbeat:
+                        await asyncio.wait([self._heartbeat])
                     await run_in_threadpool(leave, self._lab, follower.member)
 
     async def _next(self, follower: Follower, behind: bool) -> list[Message] | None:
@@ -52,8 +55,14 @@ class Streams:
         finally:
             del self._waiting[follower]
 
+    def _beat(self, due: list[Follower]) -> None:
+        """Beside the poll, since a write may have to wait."""
+        if due and (self._heartbeat is None or self._heartbeat.done()):
+            self._heartbeat = asyncio.create_task(run_in_threadpool(keep_present, self._lab, due))
+
     async def _poll(self) -> None:
         while waiting := dict(self._waiting):
+            self._beat([follower for follower in waiting if follower.needs_heartbeat])
             try:
                 news = await run_in_threadpool(news_for, self._lab, list(waiting))
             except Exception as error:

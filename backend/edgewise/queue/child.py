@@ -78,31 +78,35 @@ def _be_the_child(call: Callable[[], Any], what: str, limits: Limits, reports: C
     # Refused where the system's own limit is lower already.
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (limits.memory_bytes, limits.memory_bytes))
-    result, problem, trace = None, None, ""
+    result, problem, trace = b"null", None, ""
     try:
-        result = call()
+        result = orjson.dumps(call(), option=orjson.OPT_SERIALIZE_NUMPY)
     except Problem as refusal:
         problem = refusal
     except MemoryError:
         problem = _out_of_memory(what, limits)
     except Exception as error:
         # The error's own words can quote users' data, so they stay out of the log.
-        kind = type(error).__name__
-        problem = Problem("job_error", f"{what} stopped with an error ({kind}). The server's log says where.")
-        trace = "".join(traceback.format_tb(error.__traceback__)) + kind
+        problem = stopped_by(error, what)
+        trace = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
     report = problem and {
         "code": problem.code,
         "detail": problem.detail,
         "status": problem.status,
         "trace": trace,
     }
-    reports.send_bytes(orjson.dumps([result, report], option=orjson.OPT_SERIALIZE_NUMPY))
+    reports.send_bytes(orjson.dumps([orjson.Fragment(result), report]))
 
 
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
+
+
+def stopped_by(error: Exception, what: str) -> Problem:
+    kind = type(error).__name__
+    return Problem("job_error", f"{what} stopped with an error ({kind}). The server's log says where.")
 
 
 def _out_of_time(what: str, limits: Limits) -> Problem:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import IO, Any
 
-from sqlalchemy import Executable, Exists, bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy import Executable, bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy.orm import Session
 
 from edgewise.problems import NotFound
 from edgewise.store.database import Database
@@ -18,26 +19,22 @@ CHUNKS_SETTLED = 8
 LONGEST_REST_SECONDS = 0.01
 ABANDONED_AFTER = timedelta(days=1)
 
-
-def _is_used(file_id: Any) -> Exists:
-    return exists().where(or_(Dataset.upload_id == file_id, Dataset.parquet_id == file_id))
-
-
+_USED = exists().where(or_(Dataset.upload_id == StoredFile.id, Dataset.parquet_id == StoredFile.id))
 _CHUNK = (Chunk.file_id == bindparam("file_id")) & (Chunk.number == bindparam("number"))
 _INSERT = insert(Chunk)
 _DATA = select(Chunk.data).where(_CHUNK)
-_DELETE = delete(Chunk).where(_CHUNK, ~_is_used(bindparam("file_id")))
+_DELETE = delete(Chunk).where(_CHUNK)
 
 
 def store_file(db: Database, file: IO[bytes], file_id: str | None = None) -> str:
-    """Store a file. Until a dataset refers to it, it counts as unused, and may not be on the disk."""
+    """Store a file. Until a dataset refers to it, it counts as unused."""
     file_id, size = file_id or new_id(), 0
     with db.writing(flushed=False) as tx:
         tx.add(StoredFile(id=file_id))
     while data := file.read(CHUNK_BYTES):
         _write_chunk(db, _INSERT, file_id=file_id, number=size // CHUNK_BYTES, data=data)
         size += len(data)
-    with db.writing(flushed=False) as tx:
+    with db.writing() as tx:
         tx.execute(update(StoredFile).where(StoredFile.id == file_id).values(size=size))
     return file_id
 
@@ -46,12 +43,31 @@ def drop_unused(db: Database, *file_ids: str) -> None:
     """Delete those of these files that no dataset uses, and any that a crash left behind."""
     due = or_(StoredFile.id.in_(file_ids), StoredFile.created_at < now() - ABANDONED_AFTER)
     with db.reading() as tx:
-        files = tx.execute(select(StoredFile.id, StoredFile.size).where(due, ~_is_used(StoredFile.id))).all()
+        files = tx.execute(select(StoredFile.id, StoredFile.size).where(due, ~_USED)).all()
     for file_id, size in files:
+        if not _give_up(db, file_id):
+            continue
         for number in range(size // CHUNK_BYTES):
             _write_chunk(db, _DELETE, file_id=file_id, number=number)
         with db.writing(flushed=False) as tx:
-            tx.execute(delete(StoredFile).where(StoredFile.id == file_id, ~_is_used(StoredFile.id)))
+            tx.execute(delete(StoredFile).where(StoredFile.id == file_id))
+
+
+def hold(tx: Session, file_id: str) -> None:
+    """Keep a file from being dropped, in the transaction that makes a dataset use it."""
+    _found(_locked_size(tx, file_id) or None)
+
+
+def _give_up(db: Database, file_id: str) -> bool:
+    """Unless a dataset has just come to use the file, set its size to 0, so that none can."""
+    with db.writing(flushed=False) as tx:
+        _locked_size(tx, file_id)
+        unused = update(StoredFile).where(StoredFile.id == file_id, ~_USED)
+        return tx.connection().execute(unused.values(size=0)).rowcount == 1
+
+
+def _locked_size(tx: Session, file_id: str) -> int | None:
+    return tx.scalar(select(StoredFile.size).where(StoredFile.id == file_id).with_for_update())
 
 
 def _write_chunk(db: Database, statement: Executable, **chunk: Any) -> None:

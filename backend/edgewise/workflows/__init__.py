@@ -7,6 +7,7 @@ If the file also has `keep(tx, task, found)`, what `run` returns goes to that in
 the task. The worker calls it: a new child, at its low priority, would keep edits waiting ten times as long.
 """
 
+import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -16,12 +17,14 @@ from types import ModuleType
 from typing import Any
 
 from edgewise.problems import Problem, Unavailable
-from edgewise.queue.child import Limits, call_in_child, preload
+from edgewise.queue.child import Limits, call_in_child, preload, stopped_by
 from edgewise.services.lab import Lab
 from edgewise.services.tasks import Task, claim, finish, finishing, is_wanted
 from edgewise.settings import Settings
 
 MOST_ATTEMPTS = 5
+
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -66,8 +69,14 @@ def _perform(settings: Settings, task: Task) -> dict[str, Any]:
 
 
 def _end(lab: Lab, task: Task, returned: dict[str, Any] | None) -> None:
-    if keep := getattr(_kind_of(task), "keep", None):
+    if not (keep := getattr(_kind_of(task), "keep", None)):
+        finish(lab, task, returned)
+        return
+    try:
         with finishing(lab, task) as tx:
             keep(tx, task, returned)
-    else:
-        finish(lab, task, returned)
+    except Problem:
+        raise
+    except Exception as error:
+        logger.exception("A task's result could not be stored")
+        raise stopped_by(error, task.label) from error

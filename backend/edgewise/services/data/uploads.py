@@ -17,7 +17,7 @@ from edgewise.services.jobs import Job, start_job
 from edgewise.services.lab import Lab
 from edgewise.services.people.accounts import Account
 from edgewise.settings import Settings
-from edgewise.store.files import FileReader, drop_unused, store_file
+from edgewise.store.files import FileReader, drop_unused, hold, store_file
 from edgewise.store.models.datasets import Dataset
 from edgewise.store.schema import new_id
 from edgewise.tables import example
@@ -111,6 +111,7 @@ def _read(lab: Lab, upload: Upload, parquet_id: str, progress: Callable[[float],
     heads = [table.cells(column.name).take(slice(FIRST_ROWS)) for column in description.columns]
     first_rows = zip(*([head.spell(value)[:80] for value in head.values] for head in heads), strict=True)
     with lab.db.writing() as tx:
+        hold(tx, upload.upload_id)
         tx.merge(
             Dataset(
                 id=upload.dataset_id,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Row, bindparam, select
 
-from edgewise.problems import NotFound
+from edgewise.problems import NotFound, Unavailable
 from edgewise.services.editing.history import PAGE, event_view, hidden_from
 from edgewise.services.editing.positions import read_positions
 from edgewise.services.lab import Lab
@@ -62,6 +62,10 @@ class Follower:
     arrived_at: float = -inf
     checked_at: float = -inf
 
+    @property
+    def needs_heartbeat(self) -> bool:
+        return self.presence and monotonic() - self.arrived_at > HEARTBEAT_SECONDS
+
 
 def news_for(lab: Lab, followers: Sequence[Follower]) -> dict[Follower, list[Message] | None]:
     """Each follower's next messages, or None if her access has ended."""
@@ -72,17 +76,17 @@ def news_for(lab: Lab, followers: Sequence[Follower]) -> dict[Follower, list[Mes
         if session := sessions.get(follower.member.session_id):
             with suppress(NotFound):
                 news[follower] = session.messages(follower)
-    _keep_present(lab, [each for each in followers if each.presence])
     # Last, so that nothing written after access was withdrawn can be among the messages.
     due = [each for each in followers if news[each] or monotonic() - each.checked_at > IDLE_SECONDS]
     return news | dict.fromkeys(_shut_out(lab, due) if due else ())
 
 
-def _keep_present(lab: Lab, followers: list[Follower]) -> None:
-    if due := [each for each in followers if monotonic() - each.arrived_at > HEARTBEAT_SECONDS]:
-        arrive(lab, [each.member for each in due])
-    for follower in due:
+def keep_present(lab: Lab, followers: Sequence[Follower]) -> None:
+    """If the database cannot be written they are shown as gone for a while, and still get their events."""
+    for follower in followers:
         follower.arrived_at = monotonic()
+    with suppress(Unavailable):
+        arrive(lab, [follower.member for follower in followers])
 
 
 def _shut_out(lab: Lab, followers: list[Follower]) -> list[Follower]:
