@@ -1,6 +1,6 @@
 """Loading a FLUXNET site file, beside `pandas.read_csv`: time and peak memory, at full size and a tenth.
 
-Each is the median of five new processes, with their imports done before the clock starts. With `--browser`
+Each is the median of nine new processes, with their imports done before the clock starts. With `--browser`
 the largest file then goes through Chromium, from upload by way of the recipe to a scored graph.
 """
 
@@ -20,7 +20,7 @@ import numpy as np
 from benchmarks.fluxnet import write_fluxnet
 
 FULL_ROWS = 400_000
-ROUNDS = 5
+ROUNDS = 9
 MB = 10**6
 
 Work = Callable[[], object]

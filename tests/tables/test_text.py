@@ -211,7 +211,7 @@ def test_any_text_is_read_or_refused(pieces):
 @pytest.mark.parametrize("row", [2, 300_000])
 def test_a_line_past_the_limit_is_named_as_such(row):
     lines = ["a,b", *["1,x"] * 300_000]
-    lines[row] = "2," + "y" * 5 * 2**20
+    lines[row] = "2," + "y" * 13 * 2**20
     assert refusal(read, "\n".join(lines)).code == "line_too_long"
 
 
@@ -224,3 +224,14 @@ def test_one_accent_in_the_middle_of_a_large_file_decides_its_encoding(encoding)
     plain = "1,oak\n" * 50_000
     table = read(f"a,tree\n{plain}2,chêne\n{plain}".encode(encoding))
     assert column(table, "tree").levels == ["chêne", "oak"]
+
+
+@pytest.mark.parametrize("late", ["", "NA", "oops", "-9999", " 2.5 ", "1e400", "nan"])
+def test_numbers_read_as_such_agree_with_numbers_read_as_text(late):
+    frame = noise(600, "abc", flag=[0, 1, 2] * 200, day="2024-05-17").astype(str)
+    frame.loc[550, "b"] = late
+    with_commas, with_tabs = (read(frame.to_csv(index=False, sep=sep) + sep * 4 + "\n") for sep in ",\t")
+    assert spelled(with_commas) == spelled(with_tabs)
+    assert with_commas.description.columns == with_tabs.description.columns
+    told = [[n for n in each.description.notices if n.code != "dialect"] for each in (with_commas, with_tabs)]
+    assert told[0] == told[1]

@@ -14,14 +14,19 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from edgewise.problems import Invalid
+from edgewise.tables.description import ReadOptions
 from edgewise.tables.reading.dialect import LONGEST_LINE, Dialect, find_dialect, remove_padding, too_long
 from edgewise.tables.reading.grid import raw_table
 from edgewise.tables.reading.layout import HEAD_ROWS, find_layout, is_comment
 from edgewise.tables.reading.raw import PARSING_SHARE, Array, RawTable, Source
 from edgewise.wording import counted, listing
 
+PARSED_AT_ONCE = 3 * LONGEST_LINE
+"""Bytes. Each block makes a piece of every column, so small ones are slow on a wide table."""
+
 MOST_SKIPPED = 100_000
 SHOWN_LINES = 6
+PLAIN_NUMBERS = re.compile(r"(?:(?:-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?)?,)*+")
 
 
 @dataclass
@@ -67,7 +72,8 @@ def read_delimited(source: Source) -> RawTable:
         dialect = remove_padding(source, dialect)
 
     lines = _Lines(starts[layout.first])
-    grid = _parse(source, dialect, len(layout.names), lines, fmean(map(len, first_lines)))
+    kinds = _likely_kinds(head[layout.first :], len(layout.names), dialect, source.options)
+    grid = _parse(source, dialect, kinds, lines, fmean(map(len, first_lines)))
     if dialect.has_quotes:
         lines.with_breaks = [cells for cells in grid if pc.any(pc.match_substring(cells, "\n")).as_py()]
         _refuse_swallowed_rows(len(grid), dialect, lines)
@@ -78,15 +84,31 @@ def read_delimited(source: Source) -> RawTable:
     return table
 
 
-def _parse(source: Source, dialect: Dialect, width: int, lines: _Lines, line_length: float) -> list[Array]:
+def _likely_kinds(rows: list[list[str]], width: int, dialect: Dialect, options: ReadOptions) -> list[Any]:
+    """Arrow's types. Numbers are quicker to read as such than by way of text, where their spelling cannot matter.
+
+    The first column stays text, since comments begin there.
+    """
+    overruled = options.decimal or options.read_as or options.missing or options.not_missing
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    if overruled or dialect.separator != "," or dialect.has_quotes or not columns:
+        return [pa.string()] * width
+    plain = (any(cells) and PLAIN_NUMBERS.fullmatch(",".join(cells) + ",") for cells in columns[1:])
+    return [pa.string(), *(pa.float64() if is_plain else pa.string() for is_plain in plain)]
+
+
+def _parse(
+    source: Source, dialect: Dialect, kinds: list[Any], lines: _Lines, line_length: float
+) -> list[Array]:
     def skip(row: Any) -> str:
         lines.rows_before.append(row.number - lines.first - len(lines.skipped))
         lines.skipped.append(row.text)
         return "skip" if len(lines.skipped) < MOST_SKIPPED else "error"
 
+    width = len(kinds)
     schema = pa.schema([(str(place), pa.string()) for place in range(width)])
     reading = pyarrow.csv.ReadOptions(
-        block_size=LONGEST_LINE,
+        block_size=PARSED_AT_ONCE,
         skip_rows=lines.first - 1,
         column_names=schema.names,
         encoding=dialect.encoding.replace("utf_8", "utf8"),
@@ -107,8 +129,11 @@ def _parse(source: Source, dialect: Dialect, width: int, lines: _Lines, line_len
     size, batches, n_rows = source.path.stat().st_size, [], 0
     # All cores parse a file that has no ragged row and, by its first lines, is within the limit.
     if 8 * width * size / line_length <= source.limits.max_unpacked_bytes:
-        with suppress(pa.ArrowInvalid), pa.OSFile(str(source.path)) as file:
-            return list(pyarrow.csv.read_csv(file, reading, parsing, converting).columns)
+        # A word among the numbers ends the first try, and then all is read as text.
+        for tried in dict.fromkeys([tuple(kinds), tuple(schema.types)]):
+            converting.column_types = dict(zip(schema.names, tried, strict=True))
+            with suppress(pa.ArrowInvalid), pa.OSFile(str(source.path)) as file:
+                return list(pyarrow.csv.read_csv(file, reading, parsing, converting).columns)
 
     # On one thread Arrow numbers the rows that it skips, and can stop early.
     reading.use_threads, parsing.invalid_row_handler = False, skip
@@ -118,7 +143,7 @@ def _parse(source: Source, dialect: Dialect, width: int, lines: _Lines, line_len
                 batches.append(batch)
                 n_rows += len(batch)
                 source.limits.check_shape(n_rows, width)
-                source.progress(PARSING_SHARE * min(1, len(batches) * LONGEST_LINE / size))
+                source.progress(PARSING_SHARE * min(1, len(batches) * PARSED_AT_ONCE / size))
     except pa.ArrowInvalid:
         if len(lines.skipped) < MOST_SKIPPED:
             near = f"near line {lines.of_row(n_rows):,}"

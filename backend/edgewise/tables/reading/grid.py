@@ -1,4 +1,4 @@
-"""From a grid of text to raw columns: rows that are not data are taken out."""
+"""From a grid of text, or of numbers where it was plain, to raw columns: rows that are not data are taken out."""
 
 import re
 from collections.abc import Callable
@@ -59,7 +59,11 @@ def _matching(grid: list[Array], texts: list[str | None]) -> Rows:
     for cells, text in zip(grid, texts, strict=True):
         if text is not None and len(rows):
             candidates = cells if len(rows) == len(cells) else cells.take(rows)
-            rows = rows[pc.equal(pc.utf8_trim_whitespace(candidates.fill_null("")), text).to_numpy()]
+            if text or pa.types.is_string(candidates.type):
+                found = pc.equal(pc.utf8_trim_whitespace(candidates.cast(pa.string()).fill_null("")), text)
+            else:
+                found = candidates.is_null()
+            rows = rows[found.to_numpy()]
     return rows
 
 
@@ -67,7 +71,7 @@ def _footer(grid: list[Array], rows: Rows) -> list[int]:
     """Find the totals and footnotes below the data, last first."""
     footer = []
     for row in map(int, rows[:1:-1][:20]):
-        filled = [(cells, text) for cells in grid if (text := (cells[row].as_py() or "").strip())]
+        filled = [(cells, text) for cells in grid if (text := _text(cells, row))]
         is_note = len(filled) == 1 and len(grid) > 2 and len(filled[0][1].split()) > 2
         labels = [(cells, text) for cells, text in filled if is_note or TOTAL.fullmatch(text)]
         is_labelled = any(pc.sum(pc.equal(cells, text)).as_py() <= 1 for cells, text in labels)
@@ -77,14 +81,19 @@ def _footer(grid: list[Array], rows: Rows) -> list[int]:
     return footer
 
 
+def _text(cells: Array, row: int) -> str:
+    cell = cells[row].as_py()
+    return "" if cell is None else str(cell).strip()
+
+
 def _sums_up(columns: list[Array], row: int) -> bool:
     """Whether a row with no label holds the sums of the rows above it. Only short tables are summed by hand."""
     if not 10 <= row <= 20_000:
         return False
-    last = Numbers.of(pa.array([cells[row].as_py() for cells in columns])).read(".")
+    last = Numbers.of(pa.array([_text(cells, row) for cells in columns], pa.string())).read(".")
     matches = []
     for place in np.flatnonzero(np.abs(last) > 0)[-3:]:
-        numbers = Numbers.of(columns[place][: row + 1])
+        numbers = Numbers.of(columns[place][: row + 1].cast(pa.string()))
         values = numbers.read(numbers.mark or ".")
         matches.append(
             np.count_nonzero(values[:-1] > 0) > 5 and np.isclose(np.nansum(values[:-1]), values[-1], 1e-5, 0)

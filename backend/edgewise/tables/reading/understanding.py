@@ -91,6 +91,8 @@ def _convention(columns: list[RawColumn], source: Source) -> Convention:
     """Judge the file's decimal mark by its first rows."""
     if source.options.decimal:
         return Convention(source.options.decimal, certain=True)
+    if source.reading.format == "text" and any(pa.types.is_floating(column.cells.type) for column in columns):
+        return Convention(".", certain=True)
     depth = max(20, SAMPLED_CELLS // len(columns))
     heads = [column.cells[:depth] for column in columns if pa.types.is_string(column.cells.type)]
     texts = pa.chunked_array([chunk for head in heads for chunk in head.chunks], pa.string()).combine_chunks()
