@@ -11,11 +11,19 @@ from edgewise.problems import Invalid, Problem, TooLarge
 from tests.formats.awkward import NAMES
 from tests.graphs import dag
 
-YED = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
-<key for="node" id="d6" yfiles.type="nodegraphics"/><graph edgedefault="directed">
-<node id="n0"><data key="d6"><y:ShapeNode><y:NodeLabel>a</y:NodeLabel></y:ShapeNode></data></node>
-<node id="n1"><data key="d6"><y:ShapeNode><y:NodeLabel>b</y:NodeLabel></y:ShapeNode></data></node>
-<edge source="n0" target="n1"/></graph></graphml>"""
+
+def yed_node(id, label, inside=""):
+    labels = f"<y:NodeLabel>{label}<y:LabelModel><y:SmartNodeLabelModel/></y:LabelModel></y:NodeLabel><y:NodeLabel/>"
+    return f'<node id="{id}"><data key="d6"><y:ShapeNode>{labels}</y:ShapeNode></data>{inside}</node>'
+
+
+def yed(tail="none", head="standard"):
+    """An edge from a to a node in a group, with these arrowheads."""
+    group = yed_node("n1", "Group 1", "<graph>" + yed_node("n1::n0", "soil\nwater") + "</graph>")
+    return f"""<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
+    <key for="node" id="d6" yfiles.type="nodegraphics"/><graph edgedefault="directed">{yed_node("n0", "a")}{group}
+    <edge source="n0" target="n1::n0"><data key="d9"><y:PolyLineEdge><y:Arrows source="{tail}" target="{head}"/>
+    </y:PolyLineEdge></data></edge></graph></graphml>"""
 
 
 @pytest.mark.parametrize(
@@ -46,7 +54,34 @@ YED = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://
             "a -> b c; d",
             "ad",
         ),
-        ("graphml", YED, "a -> b", ""),
+        (
+            "tetrad",
+            "GRAPH NODES:\r\na,b\r\n\r\nGraph edges:\r\n1. a --> b\r\nGraph attributes:",
+            "a -> b",
+            "",
+        ),
+        ("dot", 'digraph { 0 [name="a"]; 1 [name="b"]; 0 -> 1 }', "a -> b", ""),
+        ("graphml", yed(), "a -> soil water", ""),
+        ("graphml", yed("standard", "none"), "soil water -> a", ""),
+        ("graphml", yed("delta", "standard"), "a <-> soil water", ""),
+        ("graphml", yed("none", "none"), "a; soil water", "asoil water"),
+        (
+            "graphml",
+            '<graph edgedefault="undirected"><edge source="a" target="b" directed="1"/></graph>',
+            "a -> b",
+            "",
+        ),
+        ("edge_list", '"from" "to"\n"1" "a" "b"\n"2" "b" "c"', "a -> b -> c", ""),
+        ("edge_list", '     from to \n[1,] "a"  "b"\n[2,] "b"  "c"', "a -> b -> c", ""),
+        ("edge_list", "Source,Target,Type,Weight\na,b,Directed,1\nb,c,Undirected,1", "a -> b; c", "bc"),
+        ("edge_list", "Child|Parent|Type\nb|a|inhibits", "a -> b", ""),
+        ("edge_list", "sep=;\nOur graph;;\nFrom;To;Kind\na, raw;b;Two_Headed", "a, raw <-> b", ""),
+        ("edge_list", "lone node\na,b\nb,c,undirected", "lone node; a -> b; c", "bc"),
+        ("edge_list", "a;b;0,5\nb;c;1", "a -> b -> c", ""),
+        ("edge_list", "a b {'weight': 1, 'sign': -1}", "a -> b", ""),
+        ("adjacency", "Weights;;;\n;a;b;\na;0,0;-0,4;\nb;;0;\n;;;", "a -> b", ""),
+        ("adjacency", ",0,1\n0,0,1\n1,0,0", "0 -> 1", ""),
+        ("bnlearn", '[1] "[a][b|a]"\n', "a -> b", ""),
         ("edge_list", '"","from","to"\n"1","a","b"\n"2","b","c"\n"3","c","b"', "a -> b; c", "bc"),
         ("edge_list", "a b {}\nb c {}", "a -> b -> c", ""),
         ("adjacency", "a\tb\na\t0\t-0.4\nb\t0\t0", "a -> b", ""),
@@ -62,7 +97,7 @@ def test_a_file_is_read_as_its_own_program_means_it(format, text, graph, undirec
 
 
 def test_dagittys_marks_are_read_and_its_small_units_become_pixels():
-    read = read_graph('dag { x [e,pos="-1,0"] y [outcome,pos="1,0.5"] u [latent] z [adjusted] }', "dagitty")
+    read = read_graph('dag { x [e,pos="-1,0"] y [outcome,pos="1,0.5"] u [Latent] z [adjusted] }', "dagitty")
     assert (read.exposure, read.outcome, read.graph.latent) == ("x", "y", {"u"})
     assert read.positions["y"] == pytest.approx((165, 41), abs=1)
     assert "z as adjusted" in read.notices[0].message
@@ -75,7 +110,14 @@ def test_dagittys_marks_are_read_and_its_small_units_become_pixels():
         ("dagitty", "dag { a -> a }", (1, 9)),
         ("dagitty", 'dag { a [pos="nan,1"] }', (1, 14)),
         ("dagitty", "{" * 5000, (1, 51)),
+        ("dagitty", "dag { IL-6 -> y }", (1, 9)),
+        ("dagitty", "x E\ny O\n\nx y", (1, 1)),
+        ("dot", "digraph { x -> COVID-19 }", (1, 21)),
         ("dot", "digraph {\n a -> b", (2, 8)),
+        ("edge_list", "a -> b", (1, 6)),
+        ("edge_list", "a->b\nb->c", (1, 1)),
+        ("edge_list", "from,to\nrain,soil, wet", (2, 12)),
+        ("adjacency", "0,0,1\n0,0,0\n1,0,0", (1, 1)),
         ("tetrad", "Graph Nodes:\na;b\n\nGraph Edges:\n1. a --> c", (5, 10)),
         ("graphml", "<graphml>\n  <graph>\n <node/></graph></graphml>", (3, 2)),
         ("graphml", '<!DOCTYPE g [<!ENTITY a "b">]><graphml/>', (1, 25)),
@@ -96,8 +138,21 @@ def test_a_short_file_cannot_ask_for_a_million_edges():
         read_graph(f"{{{causes}}} -> {{{effects}}}", "dagitty")
 
 
+@pytest.mark.parametrize(
+    ("format", "edge"), [("dagitty", "a->b"), ("dot", "a--b"), ("tetrad", "a --> b"), ("edge_list", "a,b")]
+)
+def test_too_many_edges_are_refused_before_any_is_read(format, edge):
+    with pytest.raises(TooLarge, match="200,000 edges"):
+        read_graph('"\n' + f"{edge}\n" * 450_000, format)
+
+
+def test_a_node_is_not_both_exposure_and_outcome():
+    read = read_graph("dag { x [exposure, outcome] y [outcome] x -> y }", "dagitty")
+    assert (read.exposure, read.outcome) == ("x", "y")
+
+
 def test_tetrads_tier_flags_wildcards_and_groups_become_edges():
-    text = "/knowledge\naddtemporal\n1*- a*\n2 b\n3 c\n// why\nrequiredgroup\na1 a2\nb\nforbiddirect\nb c"
+    text = "/Knowledge\naddtemporal\n1*- a*\n2 b\n3 c\n// why\nrequiredgroup\na1 a2\nb\nforbiddirect\nb c"
     assert read_knowledge(text, known=["a1", "a2", "b", "c", "d"]) == Knowledge(
         tiers=(("a1", "a2"), ("b",), ("c",)),
         forbidden=frozenset({("a1", "a2"), ("a2", "a1"), ("a1", "c"), ("a2", "c"), ("b", "c")}),

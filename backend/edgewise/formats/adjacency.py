@@ -3,7 +3,7 @@
 from edgewise.formats.drawing import Drawing
 from edgewise.formats.sketch import Sketch
 from edgewise.formats.source import number, shown
-from edgewise.formats.spreadsheet import Row, read_rows, write_rows
+from edgewise.formats.spreadsheet import below_title, read_rows, write_rows
 from edgewise.wording import counted
 
 _WORDS = {"": "0", "false": "0", "true": "1"}
@@ -11,7 +11,9 @@ _WORDS = {"": "0", "false": "0", "true": "1"}
 
 def read(sketch: Sketch) -> None:
     error = sketch.source.error
-    header, *rows = list(read_rows(sketch.source)) or [Row(0, "", [""])]
+    header, *rows = below_title(read_rows(sketch.source))
+    if len(header.cells) > len(rows) and all(number(cell) is not None for cell in header.cells):
+        raise error(header.at, "the matrix has no names. Put them in a line above it.")
     has_corner = not header.cells[0] or len(header.cells) == len(rows) + 1
     names = header.cells[1:] if has_corner else header.cells
     for name in names:
@@ -33,7 +35,7 @@ def read(sketch: Sketch) -> None:
         del unread[source]
         for column, target in enumerate(names, first):
             cell = row.cells[column]
-            weight = number(_WORDS.get(cell.lower(), cell))
+            weight = number(_WORDS.get(cell.lower(), cell.replace(",", ".")))
             if weight is None:
                 raise error(row.offset_of(column), f"expected a number, found {shown(cell)}.")
             if weight:

@@ -7,14 +7,17 @@ from edgewise.formats.sketch import Sketch
 from edgewise.formats.source import shown
 
 _FAMILY = re.compile(r"\[(?P<child>[^][|:]*)(?:\|(?P<parents>[^][|]*))?\]\s*")
+_AS_R_PRINTS_IT = re.compile(r'(?:\[1\] )?"(.+)"', re.DOTALL)
 
 
 def read(sketch: Sketch) -> None:
     text = sketch.source.text
-    at = len(text) - len(text.lstrip())
+    at, end = len(text) - len(text.lstrip()), len(text)
+    if printed := _AS_R_PRINTS_IT.fullmatch(text.rstrip(), at):
+        at, end = printed.span(1)
     families = []
-    while at < len(text):
-        family = _FAMILY.match(text, at)
+    while at < end:
+        family = _FAMILY.match(text, at, end)
         if not family:
             raise sketch.source.error(
                 at, f"expected [node] or [node|parent:parent], found {shown(text[at:])}."

@@ -15,7 +15,7 @@ _DIALECT = Dialect(
     tokens=re.compile(
         r"""(?P<skip>\s+|(?:\#|//)[^\n]*)
           | (?P<edge><->|@->|<-@|@-@|@--|--@|->|<-|--)
-          | (?P<word>-?[\w.]+)
+          | (?P<word>(?:(?<!\w)-)?[\w.]+)
           | (?P<string>"(?:[^"\\\n]|\\["\n]?)*+")
           | (?P<sign>[][{}=;,+])""",
         re.VERBOSE,

@@ -11,27 +11,25 @@ from edgewise.formats.dot_grammar import (
     without_escaping_backslashes,
 )
 from edgewise.formats.drawing import Drawing
-from edgewise.formats.sketch import Link, Sketch
+from edgewise.formats.sketch import Link, Sketch, link_drawn_with
 
 
 def _link(sign: str, attributes: Attributes) -> Link | None:
-    """The edge as Graphviz would draw it. A circle at an end, as in FCI's output, leaves it open."""
+    """The edge as Graphviz would draw it."""
     values = {key: token.text for key, token in attributes.items()}
     if "invis" in values.get("style", ""):
         return None
     direction = values.get("dir", "forward" if sign == "->" else "none")
     head = values.get("arrowhead", "normal") if direction in ("forward", "both") else "none"
     tail = values.get("arrowtail", "normal") if direction in ("back", "both") else "none"
-    if "odot" in (head, tail) or head == tail == "none":
-        return "undirected"
-    return "directed" if tail == "none" else "reversed" if head == "none" else "two_headed"
+    return link_drawn_with(tail, head)
 
 
 _DIALECT = Dialect(
     tokens=re.compile(
         r"""(?P<skip>\s+|(?:\#|//)[^\n]*|/\*(?s:.*?)\*/)
           | (?P<edge>->|--)
-          | (?P<word>-?[\w.\x80-\U0010ffff]+)
+          | (?P<word>(?:(?<!\w)-)?[\w.\x80-\U0010ffff]+)
           | (?P<string>"(?:[^"\\]|\\(?s:.))*+")
           | (?P<sign>[][{}=;,+:])""",
         re.VERBOSE,

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise, product, repeat
 from typing import NamedTuple
 
 from edgewise.formats.sketch import Link, Role, Sketch
-from edgewise.formats.source import Source, shown
+from edgewise.formats.source import Source, check_edge_count, shown
 
 _MAX_DEPTH = 50
 _ROLES: dict[str, Role] = {
@@ -50,6 +50,7 @@ def without_escaping_backslashes(name: str) -> str:
 
 
 def read_statements(sketch: Sketch, dialect: Dialect) -> None:
+    check_edge_count(len(re.findall("<?-[->]|<-|-@", sketch.source.text)))
     _Parser(sketch, dialect).graph()
 
 
@@ -70,7 +71,7 @@ def _tokens(source: Source, dialect: Dialect) -> Iterator[Token]:
         if kind != "skip":
             yield Token(piece if kind == "sign" else kind, piece, at)
         at = end
-    yield Token("end", "", at)
+    yield from repeat(Token("end", "", at))
 
 
 def _end_of_html(source: Source, start: int) -> int:
@@ -85,27 +86,33 @@ def _end_of_html(source: Source, start: int) -> int:
 class _Parser:
     def __init__(self, sketch: Sketch, dialect: Dialect) -> None:
         self.sketch, self.dialect = sketch, dialect
-        self.tokens = list(_tokens(sketch.source, dialect))
-        self.next = 0
+        self.rewind()
+
+    def rewind(self) -> None:
+        self.tokens = _tokens(self.sketch.source, self.dialect)
+        self.token, self.following = next(self.tokens), next(self.tokens)
 
     def graph(self) -> None:
-        if not self.header():
-            self.statements("end", {}, 0)
+        if self.header():
+            self.statements("}", {}, 0)
+            self.take(";")
+            self.expect("end", "the end of the file")
             return
-        self.statements("}", {}, 0)
-        self.take(";")
-        self.expect("end", "the end of the file")
+        self.rewind()
+        self.statements("end", {}, 0)
+        # Almost any words would pass for a list of lone nodes.
+        if not self.sketch.n_links:
+            raise self.sketch.source.error(0, "expected dag { or an edge such as a -> b. Check the format.")
 
     def header(self) -> bool:
         """DAGitty lets the statements stand alone."""
         self.keyword("strict")
         if self.keyword(*self.dialect.graph_types):
             self.take("word", "string")
-            if self.dialect.graphviz or self.peek().kind == "{":
+            if self.dialect.graphviz or self.token.kind == "{":
                 return bool(self.expect("{", "{"))
         elif self.dialect.graphviz:
             raise self.unexpected("digraph")
-        self.next = 0
         return False
 
     def statements(self, closing: str, edge_defaults: Attributes, depth: int) -> dict[str, None]:
@@ -113,13 +120,13 @@ class _Parser:
         named: dict[str, None] = {}
         defaults = dict(edge_defaults)
         while not self.take(closing):
-            if self.peek().kind == "end":
+            if self.token.kind == "end":
                 raise self.unexpected("}")
             if self.take(";", ","):
                 continue
-            if self.peek(1).kind == "=":
+            if self.following.kind == "=":
                 self.attribute()
-            elif self.peek(1).kind == "[" and (subject := self.subject_of_defaults()):
+            elif self.following.kind == "[" and (subject := self.subject_of_defaults()):
                 attributes = self.attributes()
                 if subject.text.lower() == "edge":
                     defaults |= _bearing_on_edges(attributes)
@@ -130,7 +137,7 @@ class _Parser:
     def subject_of_defaults(self) -> Token | None:
         if self.dialect.graphviz:
             return self.keyword("graph", "node", "edge")
-        return self.take("word") if self.peek().text == "graph" else None
+        return self.take("word") if self.token.text == "graph" else None
 
     def chain(self, defaults: Attributes, depth: int) -> dict[str, None]:
         groups, signs = [self.group(defaults, depth)], []
@@ -188,27 +195,24 @@ class _Parser:
 
     def describe(self, nodes: dict[str, None], attributes: Attributes) -> None:
         for key, value in attributes.items():
-            if key in _ROLES and value.text.lower() in ("true", "yes", "1"):
+            if (role := _ROLES.get(key.lower())) and value.text.lower() in ("true", "yes", "1"):
                 for node in nodes:
-                    self.sketch.mark(node, _ROLES[key])
-            elif key == "label" and len(nodes) == 1:
-                self.sketch.labels[next(iter(nodes))] = value.text
+                    self.sketch.mark(node, role)
+            elif key in ("label", "name") and len(nodes) == 1:
+                self.sketch.labels[next(iter(nodes))] = attributes.get("name", value).text
             elif key == "pos" and len(nodes) == 1:
                 x, y, *_ = [*value.text.rstrip("!").split(","), ""]
                 self.sketch.place(next(iter(nodes)), x, y, value.at, y_up=self.dialect.graphviz)
 
-    def peek(self, ahead: int = 0) -> Token:
-        return self.tokens[min(self.next + ahead, len(self.tokens) - 1)]
-
     def take(self, *kinds: str) -> Token | None:
-        token = self.peek()
+        token = self.token
         if token.kind not in kinds:
             return None
-        self.next += 1
+        self.token, self.following = self.following, next(self.tokens)
         return token
 
     def keyword(self, *words: str) -> Token | None:
-        return self.take("word") if self.peek().text.lower() in words else None
+        return self.take("word") if self.token.text.lower() in words else None
 
     def expect(self, kind: str, described: str) -> Token:
         if token := self.take(kind):
@@ -216,7 +220,7 @@ class _Parser:
         raise self.unexpected(described)
 
     def unexpected(self, expected: str) -> Exception:
-        token = self.peek()
+        token = self.token
         found = "the end of the file" if token.kind == "end" else shown(token.text)
         return self.sketch.source.error(token.at, f"expected {expected}, found {found}.")
 

@@ -3,38 +3,72 @@
 from edgewise.causal.hidden_causes import two_headed_edges
 from edgewise.formats.drawing import Drawing
 from edgewise.formats.sketch import Link, Sketch
-from edgewise.formats.source import shown
-from edgewise.formats.spreadsheet import read_rows, write_rows
+from edgewise.formats.source import number, shown
+from edgewise.formats.spreadsheet import Row, below_title, read_rows, write_rows
 
-_HEADERS = (("source", "target"), ("from", "to"), ("cause", "effect"))
+_HEADERS = (("source", "target"), ("from", "to"), ("cause", "effect"), ("parent", "child"))
 _LINKS: dict[str, Link] = {
-    "": "directed",
-    "directed": "directed",
-    "two_headed": "two_headed",
-    "undirected": "undirected",
+    **dict.fromkeys(("", "directed", "->"), "directed"),
+    **dict.fromkeys(("two_headed", "bidirected", "<->"), "two_headed"),
+    **dict.fromkeys(("undirected", "--"), "undirected"),
 }
 
 
 def read(sketch: Sketch) -> None:
-    rows = list(read_rows(sketch.source))
-    header = [cell.lower() for cell in rows[0].cells] if rows else []
-    columns = [0, 1]
-    if ends := next((ends for ends in _HEADERS if set(ends) <= set(header)), None):
-        columns = [header.index(name) for name in (*ends, "kind") if name in header]
-        del rows[0]
-    for row in rows:
-        cells = [row.cells[column] if column < len(row.cells) else "" for column in columns]
-        source, target, kind, *_ = [*cells, ""]
-        if not target:
-            sketch.add_node(source, row.at)
-            if kind == "latent":
-                sketch.mark(source, "latent")
-        elif kind in _LINKS:
-            sketch.link(source, target, _LINKS[kind], row.at)
-        else:
-            what = f"expected directed, two_headed or undirected, found {shown(kind)}."
-            raise sketch.source.error(row.offset_of(columns[2]), what)
+    rows = read_rows(sketch.source)
+    header, *body = below_title(rows)
+    columns = [cell.lower() for cell in header.cells]
+    if ends := next((ends for ends in _HEADERS if set(ends) <= set(columns)), None):
+        _read_named_columns(sketch, body, columns, ends)
+    else:
+        _read_bare_rows(sketch, rows)
     sketch.undirect_mutual_edges()
+
+
+def _read_named_columns(sketch: Sketch, rows: list[Row], columns: list[str], ends: tuple[str, str]) -> None:
+    # R numbers the rows, and gives that column no header.
+    if all(
+        len(row.cells) == len(columns) + 1 and row.cells[0].strip("[,]") == str(place)
+        for place, row in enumerate(rows, 1)
+    ):
+        columns = ["", *columns]
+    for row in rows:
+        if any(row.cells[len(columns) :]):
+            what = "this row has more cells than the header. Put quotes round a name that was split."
+            raise sketch.source.error(row.offset_of(len(columns)), what)
+        cells = dict(zip(columns, row.cells, strict=False))
+        source, target = (cells.get(end, "") for end in ends)
+        # Gephi's `type` is our `kind`, but in other files it may be anything.
+        type = cells.get("type", "").lower()
+        kind = cells.get("kind", type if type in _LINKS else "")
+        if not _add(sketch, row, source, target, kind):
+            what = f"expected directed, two_headed or undirected, found {shown(kind)}."
+            raise sketch.source.error(row.offset_of(columns.index("kind")), what)
+
+
+def _read_bare_rows(sketch: Sketch, rows: list[Row]) -> None:
+    """After its ends a row may have its kind, a weight, or networkx's attributes."""
+    for row in rows:
+        source, target, third, *_ = [*row.cells, "", ""]
+        is_weight = third.startswith("{") or number(third.replace(",", ".")) is not None
+        if not _add(sketch, row, source, target, "" if is_weight else third):
+            what = f"expected only a cause and an effect, found {shown(third)} too."
+            raise sketch.source.error(row.offset_of(2), f"{what} Name the columns source and target.")
+    if not sketch.n_links:
+        raise sketch.source.error(0, "no row has both a cause and an effect. Check the format.")
+
+
+def _add(sketch: Sketch, row: Row, source: str, target: str, kind: str) -> bool:
+    """False if there is no such kind of edge."""
+    if not target:
+        sketch.add_node(source, row.at)
+        if kind.lower() == "latent":
+            sketch.mark(source, "latent")
+    elif link := _LINKS.get(kind.lower()):
+        sketch.link(source, target, link, row.at)
+    else:
+        return False
+    return True
 
 
 def write(drawing: Drawing) -> str:

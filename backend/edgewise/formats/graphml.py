@@ -1,18 +1,30 @@
 """GraphML, as networkx, igraph, Gephi and yEd read and write it."""
 
+from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.parsers import expat
 
 from edgewise.formats.drawing import Drawing
-from edgewise.formats.sketch import Link, Role, Sketch
+from edgewise.formats.sketch import Role, Sketch, link_drawn_with
 from edgewise.formats.source import malformed, shown
 from edgewise.problems import Invalid
 
 _ROLES: tuple[Role, ...] = ("latent", "exposure", "outcome")
+_YES = ("true", "1")
 
 
 def read(sketch: Sketch) -> None:
     _Reader(sketch).read()
+
+
+@dataclass
+class _Item:
+    """A node or an edge that is being read. `data` gathers what it and the elements inside it say."""
+
+    at: int
+    ids: tuple[str, ...]
+    data: dict[str, str] = field(default_factory=dict)
+    is_group: bool = False
 
 
 class _Reader:
@@ -26,15 +38,14 @@ class _Reader:
             self.line_starts.append(self.line_starts[-1] + len(line) + 1)
         self.key_names: dict[str, str] = {}
         self.directed: bool | None = None
-        self.node: str | None = None
-        self.data: dict[str, str] = {}
-        self.key = ""
-        self.text: list[str] = []
+        self.items = [_Item(0, ())]
+        self.elements: list[tuple[dict[str, str], list[str]]] = []
+        """The attributes and the text of each element that is open."""
 
     def read(self) -> None:
         self.parser.StartElementHandler = lambda tag, attributes: self.start(tag.split()[-1], attributes)
         self.parser.EndElementHandler = lambda tag: self.end(tag.split()[-1])
-        self.parser.CharacterDataHandler = self.text.append
+        self.parser.CharacterDataHandler = lambda text: self.elements[-1][1].append(text)
         self.parser.EntityDeclHandler = self.refuse_entity
         try:
             self.parser.Parse(self.sketch.source.text, True)
@@ -60,36 +71,51 @@ class _Reader:
                 raise self.error(f"<{tag}> has no {shown(name)} attribute.")
             return attributes[name]
 
-        self.text.clear()
+        self.elements.append((attributes, []))
+        item = self.items[-1]
         if tag == "key":
-            self.key_names[required("id")] = attributes.get("attr.name", "")
+            self.key_names[required("id")] = attributes.get("attr.name", "").lower()
         elif tag == "graph":
-            self.directed = attributes.get("edgedefault") != "undirected"
+            self.directed, item.is_group = attributes.get("edgedefault") != "undirected", True
         elif tag == "node":
-            self.node, self.data = self.sketch.add_node(required("id"), self.at), {}
-        elif tag == "data":
-            self.key = self.key_names.get(required("key"), "")
-        elif tag == "Geometry":
-            self.data |= {axis: attributes[axis] for axis in "xy" if axis in attributes}
+            self.items.append(_Item(self.at, (required("id"),)))
         elif tag == "edge":
-            directed = attributes["directed"] == "true" if "directed" in attributes else self.directed
-            link: Link = "directed" if directed else "undirected"
-            self.sketch.link(required("source"), required("target"), link, self.at)
+            directed = attributes["directed"].lower() in _YES if "directed" in attributes else self.directed
+            ends = {"tail": "none", "head": "standard" if directed else "none"}
+            self.items.append(_Item(self.at, (required("source"), required("target")), ends))
+        elif tag == "Geometry":
+            item.data |= {axis: attributes[axis] for axis in "xy" if axis in attributes}
+        elif tag == "Arrows":
+            item.data |= {"tail": required("source"), "head": required("target")}
         elif tag == "hyperedge":
             raise self.error("a causal graph has no hyperedges. Write it as edges.")
 
     def end(self, tag: str) -> None:
-        if tag in ("data", "NodeLabel"):
-            self.data[self.key if tag == "data" else "label"] = "".join(self.text).strip()
-        elif tag == "node" and self.node is not None:
-            for role in _ROLES:
-                if self.data.get(role, "").lower() in ("true", "1"):
-                    self.sketch.mark(self.node, role)
-            if label := self.data.get("name") or self.data.get("label"):
-                self.sketch.labels[self.node] = label
-            if self.data.get("x") and self.data.get("y"):
-                self.sketch.place(self.node, self.data["x"], self.data["y"], self.at)
-            self.node = None
+        attributes, pieces = self.elements.pop()
+        text, item = "".join(pieces).strip(), self.items[-1]
+        if tag == "data" and len(item.ids) == 1:
+            item.data[self.key_names.get(attributes.get("key", ""), "")] = text
+        elif tag == "NodeLabel" and text:
+            item.data.setdefault("label", " ".join(text.split()))
+        elif tag == "node":
+            self.add_node(self.items.pop())
+        elif tag == "edge":
+            source, target = self.items.pop().ids
+            self.sketch.link(source, target, link_drawn_with(item.data["tail"], item.data["head"]), item.at)
+
+    def add_node(self, item: _Item) -> None:
+        """A group is a node only if an edge names it."""
+        (node,), data = item.ids, item.data
+        if label := data.get("name") or data.get("label"):
+            self.sketch.labels[node] = label
+        if item.is_group:
+            return
+        self.sketch.add_node(node, item.at)
+        for role in _ROLES:
+            if data.get(role, "").lower() in _YES:
+                self.sketch.mark(node, role)
+        if data.get("x") and data.get("y"):
+            self.sketch.place(node, data["x"], data["y"], item.at)
 
 
 def write(drawing: Drawing) -> str:

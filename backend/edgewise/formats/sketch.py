@@ -1,5 +1,6 @@
 """Collects what a reader finds, within the limits, and makes a graph of it."""
 
+import re
 from collections.abc import Collection
 from typing import Literal
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from edgewise.causal.graph import Edge, Graph, Pair, pair
 from edgewise.formats.drawing import ImportedGraph, Position
-from edgewise.formats.source import MAX_EDGES, MAX_NODES, Source, number, shown, too_much
+from edgewise.formats.source import MAX_NODES, Source, check_edge_count, number, shown, too_much
 from edgewise.problems import Notice
 from edgewise.wording import listing
 
@@ -16,6 +17,15 @@ Role = Literal["latent", "exposure", "outcome", "adjusted", "selected"]
 
 _NODE_SPACING = 170.0
 _FARTHEST = 100_000.0
+_CIRCLES = {"odot", "circle", "transparent_circle"}
+_NUMBERED = re.compile(r"n?\d+(::n\d+)*")
+
+
+def link_drawn_with(tail: str, head: str) -> Link:
+    """By the shapes at its ends, as Graphviz and yEd name them. A circle, as FCI draws it, leaves it open."""
+    if _CIRCLES & {tail, head} or tail == head == "none":
+        return "undirected"
+    return "directed" if tail == "none" else "reversed" if head == "none" else "two_headed"
 
 
 class Sketch:
@@ -25,12 +35,12 @@ class Sketch:
         self.source = source
         self.nodes: dict[str, None] = {}
         self.labels: dict[str, str] = {}
+        self.n_links = 0
         self._edges: set[Edge] = set()
         self._confounded: set[Pair] = set()
         self._undirected: set[Pair] = set()
         self._roles: dict[Role, dict[str, None]] = {}
         self._positions: dict[str, Position] = {}
-        self._links_read = 0
 
     def add_node(self, name: str, at: int) -> str:
         if not name.strip():
@@ -45,9 +55,8 @@ class Sketch:
         self.add_node(y, at)
         if x == y:
             raise self.source.error(at, f"{shown(x)} is joined to itself. Remove that edge.")
-        self._links_read += 1
-        if self._links_read > MAX_EDGES:
-            raise too_much(MAX_EDGES, "edges")
+        self.n_links += 1
+        check_edge_count(self.n_links)
         if link == "two_headed":
             self._confounded.add(pair(x, y))
         elif link == "undirected":
@@ -75,11 +84,12 @@ class Sketch:
         graph = Graph(tuple(self.nodes), frozenset(self._edges), frozenset(self._confounded), latent)
         ends = (sorted(both, key=graph.index.__getitem__) for both in self._undirected)
         undirected = [(x, y) for x, y in ends if not {(x, y), (y, x)} & graph.edges]
+        exposure = next(iter(self._roles.get("exposure", ())), None)
         imported = ImportedGraph(
             graph,
             _in_pixels(self._positions),
-            exposure=next(iter(self._roles.get("exposure", ())), None),
-            outcome=next(iter(self._roles.get("outcome", ())), None),
+            exposure=exposure,
+            outcome=next((node for node in self._roles.get("outcome", ()) if node != exposure), None),
             undirected=tuple(sorted(undirected)),
             notices=self._notices(),
         )
@@ -90,7 +100,7 @@ class Sketch:
         names: dict[str, str] = {}
         taken = set(self.nodes)
         for node, label in self.labels.items():
-            numbered = node.removeprefix("n").isdigit()
+            numbered = _NUMBERED.fullmatch(node)
             if node not in known and label.strip() and label not in taken and (numbered or label in known):
                 names[node] = label
                 taken.add(label)

@@ -19,6 +19,11 @@ def too_much(limit: int, what: str) -> TooLarge:
     return TooLarge("file_too_large", f"The file has more than {limit:,} {what}. Import a part of it.")
 
 
+def check_edge_count(count: int) -> None:
+    if count > MAX_EDGES:
+        raise too_much(MAX_EDGES, "edges")
+
+
 def shown(text: str) -> str:
     """A piece of the file, short enough for a message."""
     return repr(text if len(text) <= 40 else f"{text[:40]}…")
@@ -51,7 +56,10 @@ class Source:
         line = self.text.count("\n", 0, offset) + 1
         return malformed(line, offset - self.text.rfind("\n", 0, offset), what)
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line that is not blank, trimmed, with the offset at which it starts."""
-        for line in re.finditer(r"\S[^\n]*", self.text):
-            yield line.start(), line[0].rstrip()
+    def lines(self) -> list[tuple[int, str]]:
+        """Each line that is not blank, with the offset at which it starts. All but a few hold an edge each."""
+        check_edge_count(len(re.findall(r"\S.*", self.text)) - 2 * MAX_NODES)
+        return [(line.start(), line[0]) for line in re.finditer(".+", self.text) if not line[0].isspace()]
+
+    def trimmed_lines(self) -> Iterator[tuple[int, str]]:
+        return ((at + len(line) - len(line.lstrip()), line.strip()) for at, line in self.lines())

@@ -12,16 +12,18 @@ from edgewise.wording import did_you_mean
 _LINKS: dict[str, Link] = {"-->": "directed", "<--": "reversed", "<->": "two_headed"}
 _EDGE = re.compile(r"(?:\d+\.\s+)?(?P<x>\S.*?)\s(?P<sign>[<o-]-[>o-])\s++(?P<rest>.+)")
 _NODES, _EDGES = "Graph Nodes:", "Graph Edges:"
-_LATER_SECTION = re.compile(r"Graph (Node |Edge )?Attributes:|(Ambiguous|Underline|Dotted underline) triples")
+_LATER_SECTION = re.compile(
+    r"Graph (Node |Edge )?Attributes:|(Ambiguous|Underline|Dotted underline) triples", re.I
+)
 
 
 def read(sketch: Sketch) -> None:
     section = None
-    for at, line in sketch.source.lines():
-        if section is None and line.startswith(_NODES):
+    for at, line in sketch.source.trimmed_lines():
+        if section is None and line.lower().startswith(_NODES.lower()):
             section = _NODES
-            _read_nodes(sketch, line.removeprefix(_NODES), at)
-        elif section == _NODES and line == _EDGES:
+            _read_nodes(sketch, line[len(_NODES) :], at)
+        elif section == _NODES and line.lower() == _EDGES.lower():
             section = _EDGES
         elif section == _NODES:
             _read_nodes(sketch, line, at)

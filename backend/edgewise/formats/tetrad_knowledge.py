@@ -10,7 +10,7 @@ from edgewise.causal.graph import Edge
 from edgewise.causal.knowledge import Knowledge
 from edgewise.formats.drawing import Written
 from edgewise.formats.renaming import renaming_notices, stand_ins
-from edgewise.formats.source import MAX_EDGES, MAX_NODES, Source, shown, too_much
+from edgewise.formats.source import MAX_EDGES, MAX_NODES, Source, check_edge_count, shown, too_much
 
 _SECTIONS = ("addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup")
 _TIER = re.compile(r"(?P<number>[0-9]{1,6})(?P<flags>[*-]{0,2})(?:\s+|\Z)")
@@ -66,15 +66,15 @@ class _Reader:
         self.known = {name: name for name in known}
         self.known |= {new: name for name, new in stand_ins(known, _spelling).items()}
         self.matches: dict[str, list[str]] = {}
-        self.edges_left = MAX_EDGES
+        self.n_edges = 0
         self.name_pattern = r'"([^"]*)"|([^\s,]+)'
         self.sections: dict[str, list[_Line]] = {section: [] for section in _SECTIONS}
         section = None
-        for at, text in source.lines():
+        for at, text in source.trimmed_lines():
             if text.lower() in _SECTIONS:
                 section = text.lower()
-            elif section is None and text.startswith("/knowledge"):
-                if "comma" in text:
+            elif section is None and text.lower().startswith("/knowledge"):
+                if "comma" in text.lower():
                     self.name_pattern = r'"([^"]*)"|([^\s,][^,]*)'
             elif section and not text.startswith("//"):
                 self.sections[section].append(_Line(at, text))
@@ -118,10 +118,9 @@ class _Reader:
         return {(x, y) for x, y in edges if x != y}
 
     def counted(self, edges: Iterable[Edge]) -> list[Edge]:
-        listed = list(islice(edges, self.edges_left + 1))
-        self.edges_left -= len(listed)
-        if self.edges_left < 0:
-            raise too_much(MAX_EDGES, "edges")
+        listed = list(islice(edges, MAX_EDGES + 1))
+        self.n_edges += len(listed)
+        check_edge_count(self.n_edges)
         return listed
 
     def words(self, text: str) -> Iterator[str]:

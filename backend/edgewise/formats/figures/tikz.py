@@ -14,7 +14,7 @@ _ESCAPES = str.maketrans(
 def write_tikz(scene: Scene) -> str:
     (left, top), unit = scene.corner, POINTS_A_PIXEL
     lines = [
-        r"% Needs \usepackage{tikz}",
+        r"% Needs \usepackage{tikz}, and for some accents \usepackage[T1]{fontenc}",
         rf"\begin{{tikzpicture}}[x={unit}pt, y=-{unit}pt, line join=round, inner sep=0]",
         rf"\useasboundingbox {_at(scene.corner)} rectangle {_at((left + scene.width, top + scene.height))};",
         *map(_command, scene.shapes),
