@@ -36,7 +36,7 @@ def multinomial_log_likelihood(critic: Critic, graph: Graph) -> float:
     for child, parents in enumerate(critic.families(graph)):
         if critic.variables[child].type != "continuous":
             rows = fits.shared_rows(child, child, parents)
-            observed = fits.patterns(parents).of_row[rows], fits.classes(child)[rows]
+            observed = fits.classes(child)[rows], fits.patterns(parents).of_row[rows]
             total += np.log(fits.probabilities(child, parents)[observed]).sum()
     return float(total)
 

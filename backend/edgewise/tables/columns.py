@@ -108,7 +108,7 @@ class Columns:
                 "bad_derived", f"{derived.name} needs numbers in {derived.column} and a column of times."
             )
         keys = [
-            self.table.cells(source).values
+            self.cells(source).values
             for source in map(self.source, self.spec.group_by)
             if source not in self._derived
         ]

@@ -85,9 +85,12 @@ def _followed_time(columns: Columns, rows: Rows, group: Rows) -> str | None:
 
 def lag_correlation(values: Floats, run: Rows) -> float:
     """Correlate each row with the one before it, where both are present and of one run."""
-    pairs = np.isfinite(values[1:] + values[:-1]) & (np.diff(run) == 0)
+    before, after = values[:-1], values[1:]
+    pairs = np.isfinite(before + after) & (run[:-1] == run[1:])
     if np.count_nonzero(pairs) < 3:
         return 0
-    before, after = (side - side.mean() for side in (values[:-1][pairs], values[1:][pairs]))
+    if not pairs.all():
+        before, after = before[pairs], after[pairs]
+    before, after = before - before.mean(), after - after.mean()
     spread = np.linalg.norm(before) * np.linalg.norm(after)
     return float(before @ after / spread) if spread else 0

@@ -57,7 +57,8 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
 
     # The locked rows come last, so that they are coded like the others and judged with none of them.
     both = np.concatenate([rows, locked])
-    variables = [measure(source, both, columns) for source in sources]
+    uncopied = np.array_equal(both, np.arange(columns.n_rows))
+    variables = [measure(source, slice(None) if uncopied else both, columns) for source in sources]
     variables += _lagged(rows, locked, order, columns)
     variables = _usable(
         [variable.with_levels_in(len(rows)) for variable in variables], len(rows), spec, notices
@@ -89,7 +90,7 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
         runs = np.unique(order.run[both[part]], return_inverse=True)[1]
         return Sample(
             tuple(Variable(info.name, info.type, info.levels, info.curved) for info in preparation.variables),
-            np.column_stack([variable.values[part] for variable in variables]),
+            np.stack([variable.values[part] for variable in variables]).T,  # a variable lies in one stretch
             time_series,
             runs if runs.any() and (time_series or spec.group_by) else None,
         )

@@ -37,7 +37,7 @@ class Measured:
         return replace(self, info=self.info.model_copy(update={"levels": levels}), values=values)
 
 
-def measure(source: str, rows: Rows, columns: Columns) -> Measured:
+def measure(source: str, rows: Rows | slice, columns: Columns) -> Measured:
     column, change, name = columns.described[source], columns.change(source), columns.name(source)
     cells, unit, notice = columns.cells(source).take(rows), change.unit or column.unit, None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edgewise.causal.sample import Variable
-from edgewise.causal.statistics.arrays import Floats
+from edgewise.causal.statistics.arrays import Floats, largest, standard_deviation
 from edgewise.causal.statistics.encoding import classes
 from edgewise.wording import listing
 
@@ -25,14 +25,17 @@ class Contrast:
     unit: float = 1.0
 
 
-def contrasts(variable: Variable, values: Floats) -> Iterator[Contrast]:
-    """For a cause that varies. Only a category of more than two levels has none that sums it up."""
+def contrasts(variable: Variable, values: Floats, straight: bool) -> Iterator[Contrast]:
+    """For a cause that varies. Only a category of more than two levels has none that sums it up.
+
+    Where the outcome is `straight` in the cause, any step from any row gives the slope.
+    """
     if variable.type == "continuous":
         # In units of the largest value, squares stay finite.
-        size = float(np.abs(values).max())
+        size = largest(values)
         shrunk = values / size
-        step = 1e-4 * shrunk.std()
-        settings = [(shrunk + step) * size, (shrunk - step) * size]
+        start, step = (np.zeros(1), 1.0) if straight else (shrunk, 1e-4 * standard_deviation(shrunk))
+        settings = [(start + step) * size, (start - step) * size]
         yield Contrast("per unit", np.array([0.5, -0.5]) / step, settings, shrunk, size)
         return
     levels = values.astype(np.int64)

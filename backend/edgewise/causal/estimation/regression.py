@@ -14,7 +14,7 @@ from scipy.special import expit
 from edgewise.causal.estimation.contrasts import Contrast, contrasts
 from edgewise.causal.estimation.intervals import UNDEFINED, Dependence, Interval
 from edgewise.causal.sample import Sample, Variable
-from edgewise.causal.statistics.arrays import Flags, Floats
+from edgewise.causal.statistics.arrays import Flags, Floats, largest
 from edgewise.causal.statistics.encoding import encode, whitening
 from edgewise.causal.statistics.logit import class_probabilities
 from edgewise.problems import Invalid
@@ -59,10 +59,13 @@ class Regression:
     ) -> None:
         names = (outcome, *predictors)
         self.rows = complete_rows(sample, names) if rows is None else rows
-        self.n_rows = int(self.rows.sum())
+        self.n_rows = int(np.count_nonzero(self.rows))
         self.dependence = Dependence.among(sample, self.rows)
         self._variables = {name: sample.variables[sample.names.index(name)] for name in names}
-        self._values = {name: sample.values[:, sample.names.index(name)][self.rows] for name in names}
+        used = slice(None) if self.rows.all() else self.rows
+        self._values = {
+            name: np.ascontiguousarray(sample.values[:, sample.names.index(name)][used]) for name in names
+        }
         self._encodings = {name: encode(self._variables[name], self._values[name]) for name in predictors}
         ends = np.cumsum([encoding.width for encoding in self._encodings.values()])
         self.spans = dict(zip(predictors, map(slice, [0, *ends], ends), strict=False))
@@ -76,38 +79,45 @@ class Regression:
             response = (response == chosen).astype(float)
         if response.min() == response.max():
             raise _inestimable(f"{outcome} does not vary in the rows that have {listing(predictors)}")
-        self._unit = float(np.abs(response).max())
+        self._unit = largest(response)
         self._response = response / self._unit
 
-        columns = np.hstack([self._encodings[name].columns(self._values[name]) for name in predictors])
-        columns -= columns.mean(axis=0)
-        self.covariance = columns.T @ columns / self.n_rows
-        self.cross_covariance = self._response @ columns / self.n_rows
-        self.variance = float(self._response.var())
+        columns = np.empty((ends[-1], self.n_rows))
+        for name, span in self.spans.items():
+            columns[span] = self._encodings[name].columns(self._values[name]).T
+        columns -= columns.mean(axis=1, keepdims=True)
+        self.covariance = columns @ columns.T / self.n_rows
+        self.cross_covariance = columns @ self._response / self.n_rows
+        self.variance, self._response_influence = _variance_and_influence(self._response)
         self._whitening = whitening(self.covariance)
-        self._design = np.vstack([np.ones(self.n_rows), self._whitening.T @ columns.T])
+        self._design = np.empty((1 + self._whitening.shape[1], self.n_rows))
+        self._design[0] = 1
+        np.matmul(self._whitening.T, columns, out=self._design[1:])
         self._fit()
 
     def _fit(self) -> None:
         design, response = self._design, self._response
-        self._least_squares = design @ response / self.n_rows
-        self._coefficients = self._least_squares
-        fitted = self._coefficients @ design
-        self._unexplained = float(np.mean((response - fitted) ** 2))
-        weights: Floats | float = 1.0
-        if self.model == "logistic":
+        self._least_squares = np.append(response.mean(), self.cross_covariance @ self._whitening)
+        residuals = response - self._least_squares @ design
+        self._unexplained = float(residuals @ residuals / self.n_rows)
+        if self.model == "linear":
+            self._coefficients = self._least_squares
+            self._inverse_information = np.eye(len(design)) / self.n_rows
+            leverage = np.einsum("pn,pn->n", design, design) / self.n_rows
+        else:
             chances = class_probabilities(design, np.array([1 - response, response]))
-            logs = np.log(np.maximum(chances, 1e-300))
+            logs, weights = np.log(np.maximum(chances, 1e-300)), chances[0] * chances[1]
             self._coefficients = design @ (logs[1] - logs[0]) / self.n_rows
-            fitted, weights = chances[1], chances[0] * chances[1]
-        self._solved = np.linalg.pinv((design * weights) @ design.T, hermitian=True) @ design
-        leverage = weights * np.einsum("pn,pn->n", self._solved, design)
-        self._residuals = (response - fitted) / np.maximum(1 - leverage, 0.01)
+            self._inverse_information = np.linalg.pinv((design * weights) @ design.T, hermitian=True)
+            leverage = weights * np.einsum("pn,pn->n", self._inverse_information @ design, design)
+            residuals = response - chances[1]
+        self._residuals = residuals / np.maximum(1 - leverage, 0.01)
 
     def effects(self, predictor: str) -> Iterator[Effect]:
         """There are none if the predictor does not vary in these rows."""
         if not self._encodings[predictor].constant:
-            for contrast in contrasts(self._variables[predictor], self._values[predictor]):
+            straight = self.model == "linear" and self._encodings[predictor].width == 1
+            for contrast in contrasts(self._variables[predictor], self._values[predictor], straight):
                 yield self._effect(predictor, contrast)
 
     def _effect(self, predictor: str, contrast: Contrast) -> Effect:
@@ -127,16 +137,19 @@ class Regression:
         else:
             by_row, gradient = self._in_probability(predictor, contrast.weights, settings)
         estimate = float(by_row.mean())
-        influence = gradient @ self._solved * self._residuals + (by_row - estimate) / self.n_rows
+        influence = gradient @ self._inverse_information @ self._design
+        influence *= self._residuals
+        influence += (by_row - estimate) / self.n_rows
 
         df = self.n_rows - len(self._design)
-        ratio = float(contrast.measure.std() / np.sqrt(self.variance))
-        spreads = _influence_on_log_sd(contrast.measure) - _influence_on_log_sd(self._response)
+        variance, spreads = _variance_and_influence(contrast.measure)
+        ratio = float(np.sqrt(variance / self.variance))
+        spreads -= self._response_influence
         noise = np.linalg.norm(direction) * np.sqrt(max(self._unexplained, 1e-300))
         return Effect(
             contrast.label,
             self.dependence.interval(estimate, influence, df).times(self._unit / contrast.unit),
-            self.dependence.interval(estimate, influence + estimate * spreads, df).times(ratio),
+            self.dependence.interval(estimate, estimate * spreads + influence, df).times(ratio),
             float(abs(direction @ self._least_squares[1:]) / noise),
         )
 
@@ -157,10 +170,13 @@ class Regression:
         return by_row, gradient
 
 
-def _influence_on_log_sd(values: Floats) -> Floats:
+def _variance_and_influence(values: Floats) -> tuple[float, Floats]:
+    """The variance, and each row's influence on the logarithm of its root."""
     squares = (values - values.mean()) ** 2
-    influence: Floats = (squares / squares.mean() - 1) / (2 * len(values))
-    return influence
+    variance = float(squares.mean())
+    squares -= variance
+    squares /= 2 * len(values) * variance
+    return variance, squares
 
 
 def _inestimable(cause: str) -> Invalid:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import pairwise
 
 import numpy as np
 
@@ -153,12 +153,20 @@ class PairTester:
         results[stale] = np.nan
         results[stale, ROWS:] = 0
         results[stale[separable]] = self._test(first[separable], second[separable], held[separable])
-        given[stale] = np.fromiter((tuple(compress(names, row.tobytes())) for row in held), object, len(held))
+        given[stale] = _named(held, names)
         given[stale[~separable]] = None
         is_implied[stale] = separable & ~directed
         associations = Associations(names, x, y, given, results, is_edge, is_implied, log_likelihood)
         self._recent.appendleft(_Tested(graph, edges, exposed, associations))
         return associations
+
+
+def _named(sets: Flags, names: tuple[str, ...]) -> Objects:
+    """Each row's names, as a tuple."""
+    chosen = np.flatnonzero(sets)
+    members = tuple(np.array(names, object)[chosen % len(names)])
+    ends = np.searchsorted(chosen, len(names) * np.arange(len(sets) + 1)).tolist()
+    return np.fromiter((members[start:end] for start, end in pairwise(ends)), object, len(sets))
 
 
 def conditioning_set(graph: Graph, x: str, y: str) -> tuple[str, ...] | None:

@@ -17,7 +17,7 @@ import numpy as np
 from scipy.special import entr
 
 from edgewise.causal.sample import Variable
-from edgewise.causal.statistics.arrays import Floats, Ints, thinned
+from edgewise.causal.statistics.arrays import Floats, Ints, largest, standard_deviation, thinned
 
 MOST_CLASSES = 100
 RARE_ROWS = 20
@@ -37,7 +37,8 @@ class Encoding:
 
 def encode(variable: Variable, values: Floats, knots: int | None = None) -> Encoding:
     """A curve gets more knots the more rows there are, unless their number is given."""
-    seen = values[~np.isnan(values)]
+    missing = np.isnan(values)
+    seen = values[~missing] if missing.any() else values
     if not seen.size or seen.min() == seen.max():
         return _CONSTANT
     if variable.type == "continuous":
@@ -49,7 +50,7 @@ def encode(variable: Variable, values: Floats, knots: int | None = None) -> Enco
     with_gap = np.vstack([table, np.full(table.shape[1], np.nan)])
     entropy = float(entr(np.bincount(levels) / len(levels)).sum())
     return Encoding(
-        lambda values: with_gap[np.nan_to_num(values, nan=-1).astype(np.int64)], table.shape[1], entropy
+        lambda values: with_gap.take(np.fmax(values, -1).astype(np.int64), axis=0), table.shape[1], entropy
     )
 
 
@@ -86,9 +87,9 @@ def whitening(covariance: Floats) -> Floats:
 
 def _standardised(seen: Floats) -> Encoding:
     # Dividing first keeps the squares of values such as 1e200 finite.
-    size = np.abs(seen).max()
+    size = largest(seen)
     shrunk = seen / size
-    mean, spread = shrunk.mean(), shrunk.std()
+    mean, spread = shrunk.mean(), standard_deviation(shrunk)
     entropy = float(np.log(size) + np.log(spread * np.sqrt(2 * np.pi * np.e)))
     return Encoding(lambda values: ((values / size - mean) / spread)[:, None], 1, entropy)
 

@@ -1,4 +1,8 @@
-"""Multinomial logit on counts, by Newton steps that conjugate gradients solve."""
+"""Multinomial logit on counts, by Newton steps that conjugate gradients solve.
+
+Every class has slopes, so that the ridge favours none. Passes over the patterns leave the first class
+out, since the others determine it.
+"""
 
 import numpy as np
 
@@ -8,31 +12,37 @@ _RIDGE = 0.1
 """On whitened columns: too weak to bias a test, yet it keeps perfectly separated classes finite."""
 _MOST_STEPS = 60
 _MOST_INNER_STEPS = 60
+_FEW_INNER_STEPS = 4
+"""A Newton step that takes more has the preconditioner made anew."""
 _TOLERANCE = 1e-9
+_SAFE_EXPONENT = 600
 
 
 def class_probabilities(design: Floats, counts: Floats) -> Floats:
     """Fit counts [class, pattern] on a whitened design [column, pattern] whose first column is ones."""
-    rows = counts.sum(axis=0)
-    shares = (counts.sum(axis=1, keepdims=True) + 0.5) / (rows.sum() + 0.5 * len(counts))
+    rows, sizes = counts.sum(axis=0), counts.sum(axis=1, keepdims=True) + 0.5
     observed = counts @ design.T
-    start = np.zeros_like(observed)
-    start[:, :1] = np.log(shares)
+    unrelated = np.zeros_like(observed)
+    unrelated[:, :1] = np.log(sizes / sizes.sum())
 
     def evaluate(slopes: Floats) -> tuple[float, Floats]:
-        odds = slopes @ design
-        top = odds.max(axis=0)
-        odds -= top
-        total = np.exp(odds, out=odds).sum(axis=0)
-        odds /= total
-        penalty = _RIDGE / 2 * np.sum((slopes - start) ** 2)
-        return float(rows @ (top + np.log(total)) - np.sum(observed * slopes) + penalty), odds
+        probabilities, log_totals = _softmax(_log_odds(slopes, design))
+        penalty = _RIDGE / 2 * np.sum((slopes - unrelated) ** 2)
+        return float(rows @ log_totals - np.sum(observed * (slopes - slopes[0])) + penalty), probabilities
 
-    slopes = start
+    slopes = unrelated + _discriminant(observed, sizes)
     loss, probabilities = evaluate(slopes)
+    if loss > -np.sum(observed * unrelated):
+        slopes, (loss, probabilities) = unrelated, evaluate(unrelated)
+    blocks = None
     for _ in range(_MOST_STEPS):
-        descent = observed - (probabilities * rows) @ design.T - _RIDGE * (slopes - start)
-        step = _newton_step(design, rows, probabilities, descent)
+        expected = probabilities * rows
+        descent = _by_class(counts[1:] - expected[1:], design) - _RIDGE * (slopes - unrelated)
+        if blocks is None:
+            blocks = _inverse_blocks(design, expected * (1 - probabilities))
+        step, inner_steps = _newton_step(design, probabilities[1:], expected[1:], blocks, descent)
+        if inner_steps > _FEW_INNER_STEPS:
+            blocks = None
         promised = float(np.sum(step * descent))
         if promised < _TOLERANCE:
             break
@@ -44,12 +54,51 @@ def class_probabilities(design: Floats, counts: Floats) -> Floats:
     return probabilities
 
 
-def _newton_step(design: Floats, rows: Floats, probabilities: Floats, descent: Floats) -> Floats:
-    """Solve Hessian @ step = descent, roughly, preconditioned by each class's own block."""
-    expected = probabilities * rows
-    ridge = _RIDGE * np.eye(len(design))
-    scaled = (design * root for root in np.sqrt(expected))
-    blocks = np.linalg.inv(np.array([each @ each.T for each in scaled]) + ridge)
+def _log_odds(slopes: Floats, design: Floats) -> Floats:
+    """[class after the first, pattern], against the first."""
+    odds: Floats = (slopes[1:] - slopes[0]) @ design
+    return odds
+
+
+def _by_class(weights: Floats, design: Floats) -> Floats:
+    """The transpose of `_log_odds`: from [class after the first, pattern] to [class, column]."""
+    sums = weights @ design.T
+    return np.vstack([-sums.sum(axis=0), sums])
+
+
+def _softmax(log_odds: Floats) -> tuple[Floats, Floats]:
+    """The probabilities of all classes, and minus the logarithm of the first."""
+    top = log_odds.max(axis=0, initial=0) if log_odds.max(initial=0) > _SAFE_EXPONENT else 0.0
+    odds = np.empty((len(log_odds) + 1, log_odds.shape[1]))
+    odds[0] = np.exp(-top)
+    np.exp(log_odds - top, out=odds[1:])
+    totals = odds.sum(axis=0)
+    odds /= totals
+    return odds, top + np.log(totals)
+
+
+def _discriminant(observed: Floats, sizes: Floats) -> Floats:
+    """Fisher's slopes, which cost no pass over the patterns and are often close to the answer."""
+    shares, means = sizes / sizes.sum(), observed[:, 1:] / sizes
+    between = means.T @ (shares * means)
+    # A little more than the total, so that something is left within classes that are separated.
+    total = 1.01 * np.linalg.eigvalsh(between).max(initial=1) * np.eye(len(between))
+    slopes = np.linalg.solve(total - between, means.T).T
+    found = np.column_stack([-0.5 * np.sum(slopes * means, axis=1), slopes])
+    return np.asarray(found - found.mean(axis=0))
+
+
+def _inverse_blocks(design: Floats, variances: Floats) -> Floats:
+    """Each class's own block of the Hessian, inverted. Two classes have the same one."""
+    scaled = (design * root for root in np.sqrt(variances[:1] if len(variances) == 2 else variances))
+    grams = np.array([each @ each.T for each in scaled])
+    return np.asarray(np.linalg.inv(grams + _RIDGE * np.eye(len(design))))
+
+
+def _newton_step(
+    design: Floats, probabilities: Floats, expected: Floats, blocks: Floats, descent: Floats
+) -> tuple[Floats, int]:
+    """Solve Hessian @ step = descent, roughly, and count the steps. `blocks` may be those of earlier slopes."""
 
     def precondition(vector: Floats) -> Floats:
         solved: Floats = (blocks @ vector[:, :, None])[:, :, 0]
@@ -58,18 +107,17 @@ def _newton_step(design: Floats, rows: Floats, probabilities: Floats, descent: F
 
     step, left = np.zeros_like(descent), descent.copy()
     direction = precondition(left)
-    size = first_size = np.sum(left * direction)
-    for _ in range(_MOST_INNER_STEPS):
-        if size <= max(1e-3 * first_size, 1e-20):
-            break
-        change = direction @ design
+    size = np.sum(left * direction)
+    enough, count = max(1e-3 * size, _TOLERANCE / 10), 0
+    while size > enough and count < _MOST_INNER_STEPS:
+        change = _log_odds(direction, design)
         change -= np.einsum("kp,kp->p", change, probabilities)
         change *= expected
-        curved = change @ design.T + _RIDGE * direction
+        curved = _by_class(change, design) + _RIDGE * direction
         length = size / np.sum(direction * curved)
         step += length * direction
         left -= length * curved
         solved = precondition(left)
         previous, size = size, np.sum(left * solved)
-        direction = solved + size / previous * direction
-    return step
+        direction, count = solved + size / previous * direction, count + 1
+    return step, count

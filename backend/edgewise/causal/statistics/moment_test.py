@@ -47,7 +47,7 @@ class MomentTest:
     def regress(self, acting: Ints, y: Ints, given: Flags) -> Floats:
         """Test the padded columns `acting` against each y, in batches of like size."""
         summary = self._summary
-        sizes = given @ summary.widths + acting.shape[1] + 1
+        sizes = np.einsum("tv,v->t", given, summary.widths) + acting.shape[1] + 1
         order = np.argsort(-sizes, kind="stable")
         results = np.empty((len(y), 4))
         while len(order):
@@ -61,7 +61,7 @@ class MomentTest:
     def _batch(self, acting: Ints, y: Ints, given: Flags) -> Floats:
         summary, n = self._summary, self._summary.n_rows
         x = summary.owners[acting[:, 0]]
-        held = padded_indices(given[:, summary.owners], self._padding)
+        held = padded_indices(given.take(summary.owners, axis=1), self._padding)
         count = held.shape[1]
         columns = np.hstack([held, acting, self._first[y, None]])
         cells = columns[:, :, None], columns[:, None, :]

@@ -143,11 +143,11 @@ def _grid(fits: ResidualFits, x: int, y: int, given: tuple[int, ...], rows: Ints
         _classes(fits, end, rows) for end in (x, y)
     )
     p, q = (
-        fits.probabilities(x, given)[pattern][:, x_classes],
-        fits.probabilities(y, given)[pattern][:, y_classes],
+        fits.probabilities(x, given)[np.ix_(x_classes, pattern)],
+        fits.probabilities(y, given)[np.ix_(y_classes, pattern)],
     )
     counts = x_members.astype(float) @ y_members.T
-    excess = (x_members - p.T) @ (y_members.T - q) / np.sqrt(np.maximum((p * (1 - p)).T @ (q * (1 - q)), 1))
+    excess = (x_members - p) @ (y_members - q).T / np.sqrt(np.maximum((p * (1 - p)) @ (q * (1 - q)).T, 1))
     cells = [
         Cell(x_labels[i], y_labels[j], round(counts[i, j]), float(excess[i, j]))
         for i, j in np.ndindex(counts.shape)

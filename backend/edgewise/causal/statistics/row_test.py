@@ -30,16 +30,16 @@ def row_test(fits: ResidualFits, x: int, y: int, given: tuple[int, ...]) -> tupl
         return untestable
     ends = fits.residuals(x, given), fits.residuals(y, given)
     left = [end.at(rows, patterns) for end in ends]
-    axes = [whitening(each.T @ each / n) for each in left]
+    axes = [whitening(each @ each.T / n) for each in left]
     if not all(each.size for each in axes):
         return untestable
     for side, end in enumerate(ends):
         if not end.is_category and end.variance is None:
             # A number's residuals get unit variance, so that V counts expected rows.
             sign = np.sign(axes[side][0, 0]) if axes[side].size == 1 else 1
-            left[side], axes[side] = left[side] @ axes[side] * sign, np.eye(axes[side].shape[1])
+            left[side], axes[side] = (sign * axes[side].T) @ left[side], np.eye(axes[side].shape[1])
 
-    products = left[0].T @ left[1]
+    products = left[0] @ left[1].T
     information, contrasts = np.linalg.eigh(_variance(ends, left, patterns.of_row[rows]))
     tested = information > _LEAST_INFORMATION
     df = int(tested.sum())
@@ -57,24 +57,24 @@ def row_test(fits: ResidualFits, x: int, y: int, given: tuple[int, ...]) -> tupl
 
 def _variance(ends: tuple[Residuals, Residuals], left: list[Floats], pattern: Ints) -> Floats:
     """The sum of Cov(x) ⊗ Cov(y). Rows of one pattern share a fitted Cov, so they are added up first."""
-    counts = np.bincount(pattern, minlength=len(ends[0].expected))
+    counts = np.bincount(pattern, minlength=ends[0].expected.shape[1])
     first, second = (
         _mean_covariance(end, each, pattern, counts) for end, each in zip(ends, left, strict=True)
     )
     parts = [slice(start, start + _CHUNK) for start in range(0, len(counts), _CHUNK)]
     packed = np.sum([(first(part) * counts[part]) @ second(part).T for part in parts], axis=0)
-    a, b = (_places_in_triangle(each.shape[1]) for each in left)
+    a, b = (_places_in_triangle(len(each)) for each in left)
     variance: Floats = packed[a[:, None, :, None], b[None, :, None, :]]
     return variance.reshape(len(a) * len(b), -1)
 
 
 def _mean_covariance(end: Residuals, left: Floats, pattern: Ints, counts: Ints) -> Callable[[slice], Floats]:
     """Gives [upper triangle, pattern] for a slice of the patterns."""
-    row, column = np.triu_indices(left.shape[1])
+    row, column = np.triu_indices(len(left))
     if end.is_category:
 
         def fitted(part: slice) -> Floats:
-            probabilities = np.ascontiguousarray(end.expected[part].T)
+            probabilities = end.expected[:, part]
             covariance = -probabilities[row] * probabilities[column]
             covariance[row == column] += probabilities
             return covariance
@@ -84,8 +84,7 @@ def _mean_covariance(end: Residuals, left: Floats, pattern: Ints, counts: Ints) 
         means = end.variance[None]
     else:
         sums = [
-            np.bincount(pattern, left[:, i] * left[:, j], len(counts))
-            for i, j in zip(row, column, strict=True)
+            np.bincount(pattern, left[i] * left[j], len(counts)) for i, j in zip(row, column, strict=True)
         ]
         means = np.array(sums) / np.maximum(counts, 1)
     return lambda part: means[:, part]
@@ -104,10 +103,11 @@ def _inflation(fits: ResidualFits, rows: Ints, left: list[Floats]) -> float:
     weights = persistence.lag_weights(np.array([link.sum() for link in links], dtype=float))
     sums = []
     for each in left:
-        series = np.zeros((len(used), each.shape[1]))
-        series[rows] = each
+        series = np.zeros((len(each), len(used)))
+        series[:, rows] = each
         lagged = [
-            np.einsum("ij,ij->i", series[: len(link)], series[lag:]) @ link for lag, link in enumerate(links)
+            np.einsum("ji,ji->i", series[:, : len(link)], series[:, lag:]) @ link
+            for lag, link in enumerate(links)
         ]
         sums.append(weights * lagged)
     return float(persistence.inflation(*sums))

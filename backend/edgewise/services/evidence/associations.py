@@ -4,16 +4,15 @@ from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import orjson
 from pydantic import BaseModel, Field
 
 from edgewise.causal.critic import Associations, Critic
 from edgewise.causal.independence import Association, Thresholds
-from edgewise.causal.statistics.arrays import Ints
-from edgewise.causal.statistics.significance import EFFECTIVE_ROWS, ROWS
+from edgewise.causal.statistics.arrays import Ints, Objects
+from edgewise.causal.statistics.significance import ROWS
 from edgewise.causal.statistics.testability import testability
 from edgewise.problems import Notice
-from edgewise.services.evidence.json_rows import JsonRows, json_numbers, json_object
+from edgewise.services.evidence.json_rows import JsonRows, json_names, json_numbers, json_object
 from edgewise.services.lab import Lab
 from edgewise.services.session.members import Member
 from edgewise.services.session.scores import Number
@@ -58,10 +57,10 @@ class AssociationList(BaseModel):
     edges: list[EdgeTest]
 
 
-_EVIDENCE = b'"given":%b,"effect":%b,"p_value":%b,"n":%.0f,"effective_n":%.0f}'
+_EVIDENCE = b'"given":[%b],"effect":%b,"p_value":%b,"n":%d,"effective_n":%d}'
 _PAIR_ROW = b'{"x":%b,"y":%b,' + _EVIDENCE
 _EDGE_ROW = b'{"source":%b,"target":%b,' + _EVIDENCE
-_written: WeakKeyDictionary[Critic, JsonRows] = WeakKeyDictionary()
+_written: WeakKeyDictionary[Critic, tuple[JsonRows, Objects]] = WeakKeyDictionary()
 
 
 def associations_json(
@@ -75,8 +74,8 @@ def associations_json(
         listed = found.is_implied & found.meeting(Thresholds(1 if max_p is None else max_p, min_effect or 0))
     unexplained = found.is_implied & found.meeting(workspace.thresholds) if listed is None else listed
     if critic not in _written:
-        _written[critic] = JsonRows(3 * len(found.x), found.results.shape[1])
-    rows = _written[critic]
+        _written[critic] = JsonRows(3 * len(found.x), found.results.shape[1]), json_names(found.names)
+    rows, names = _written[critic]
     fields = {
         "revision": workspace.revision,
         "tau": found.tau,
@@ -89,24 +88,21 @@ def associations_json(
     pairs = found.strongest_first(found.is_implied if listed is None else listed, limit)
     return json_object(
         fields,
-        non_adjacent=_joined(rows, found, pairs, _PAIR_ROW),
-        edges=_joined(rows, found, np.flatnonzero(found.is_edge), _EDGE_ROW),
+        non_adjacent=_joined(rows, names, found, pairs, _PAIR_ROW),
+        edges=_joined(rows, names, found, np.flatnonzero(found.is_edge), _EDGE_ROW),
     )
 
 
-def _joined(rows: JsonRows, found: Associations, shown: Ints, template: bytes) -> bytes:
+def _joined(rows: JsonRows, names: Objects, found: Associations, shown: Ints, template: bytes) -> bytes:
     def write(stale: Ints) -> list[bytes]:
-        chosen = shown[stale]
+        chosen, quoted = shown[stale], dict(zip(found.names, names, strict=True)).__getitem__
         columns = (
-            *(
-                [orjson.dumps(found.names[each]) for each in end[chosen].tolist()]
-                for end in (found.x, found.y)
-            ),
-            [orjson.dumps(given or ()) for given in found.given[chosen]],
+            names[found.x[chosen]].tolist(),
+            names[found.y[chosen]].tolist(),
+            [b",".join(map(quoted, given or ())) for given in found.given[chosen]],
             json_numbers(found.effect[chosen]),
             json_numbers(found.p_value[chosen]),
-            found.results[chosen, ROWS].tolist(),
-            found.results[chosen, EFFECTIVE_ROWS].tolist(),
+            *np.rint(found.results[chosen, ROWS:]).astype(int).T.tolist(),
         )
         return [template % row for row in zip(*columns, strict=True)]
 

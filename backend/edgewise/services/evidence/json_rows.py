@@ -39,7 +39,15 @@ class JsonRows:
 
 def json_numbers(numbers: Floats) -> list[bytes]:
     """Twelve digits, which is all that the moments hold, and which parsers read much faster than 17."""
-    return [b"%.12g" % number if number - number == 0 else b"null" for number in numbers.tolist()]
+    with np.errstate(all="ignore"):
+        scale = 10 ** (11 - np.floor(np.log10(np.abs(numbers))))
+        rounded = np.where(np.isfinite(scale), np.rint(numbers * scale) / scale, numbers)
+    return orjson.dumps(rounded, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b",")[: len(numbers)]
+
+
+def json_names(names: Sequence[str]) -> Objects:
+    """To be picked from. Each result of orjson takes a page of memory, so there should be few."""
+    return np.array([orjson.dumps(name) for name in names], object)
 
 
 def json_object(fields: dict[str, Any], **lists: bytes) -> bytes:

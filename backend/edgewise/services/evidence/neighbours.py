@@ -5,14 +5,13 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import orjson
 from pydantic import BaseModel, Field
 
 from edgewise.causal.critic import Critic
 from edgewise.causal.graph import Op
-from edgewise.causal.statistics.arrays import Flags, Ints, largest_first
+from edgewise.causal.statistics.arrays import Flags, Ints, Objects, largest_first
 from edgewise.causal.statistics.neighbours import OPS, Edits
-from edgewise.services.evidence.json_rows import JsonRows, json_numbers, json_object
+from edgewise.services.evidence.json_rows import JsonRows, json_names, json_numbers, json_object
 from edgewise.services.lab import Lab
 from edgewise.services.session.members import Member
 from edgewise.services.session.scores import Number
@@ -44,8 +43,8 @@ class NeighbourList(BaseModel):
 
 _ROW = b'{"op":"%b","source":%b,"target":%b,"train_delta":%b,"validation_delta":%b,"validation_gain":%b}'
 _BLOCKED_ROW = b'{"op":"%b","source":%b,"target":%b,"reason":"%b"}'
-_OPS = [op.encode() for op in OPS]
-_written: WeakKeyDictionary[Critic, tuple[JsonRows, list[bytes]]] = WeakKeyDictionary()
+_OPS = np.array([op.encode() for op in OPS], object)
+_written: WeakKeyDictionary[Critic, tuple[JsonRows, Objects]] = WeakKeyDictionary()
 
 
 def neighbours_json(
@@ -58,7 +57,7 @@ def neighbours_json(
     critic = workspace.critic
     found, count = critic.neighbours(workspace.graph, workspace.knowledge), len(critic.names)
     if critic not in _written:
-        _written[critic] = JsonRows(len(OPS) * count**2, 3), [orjson.dumps(name) for name in critic.names]
+        _written[critic] = JsonRows(len(OPS) * count**2, 3), json_names(critic.names)
     rows, names = _written[critic]
     inside: Flags = np.isin(critic.names, among) if among else np.ones(count, dtype=bool)
 
@@ -67,7 +66,7 @@ def neighbours_json(
 
     def spelled(edits: Edits, chosen: Ints) -> list[list[bytes]]:
         parts = (_OPS, edits.op), (names, edits.source), (names, edits.target)
-        return [[words[each] for each in codes[chosen].tolist()] for words, codes in parts]
+        return [words[codes[chosen]].tolist() for words, codes in parts]
 
     edits, listed = found.edits, within(found.edits)
     shown = listed[largest_first(found.validation_gain[listed], limit)]
