@@ -85,6 +85,9 @@ def measure(source: str, rows: Rows | slice, columns: Columns) -> Measured:
                 raise refusal(f"has levels that its order leaves out: {listing(unplaced)}. Add them.")
             cells = relevel(as_levels(cells), tuple(dict.fromkeys(change.levels)))
         cells = as_levels(cells)
+        if change.curved and kind == "ordinal":
+            message = f"{name} is ordinal, so it is tested by its rank and cannot be curved. Make it categorical instead."
+            notice = Notice("not_curved", message)
     info = VariableInfo(
         name=name,
         source=source,

@@ -86,15 +86,9 @@ class ResidualFits:
         shares = np.bincount(pattern) / max(len(rows), 1)
         of_row, examples = np.full(self.values.shape[1], -1), np.empty(len(shares), np.int64)
         of_row[rows], examples[pattern] = pattern, rows
-        encodings = [self._encodings[each] for each in given]
-        columns = np.concatenate(
-            [np.empty((0, len(shares)))]
-            + [
-                encoding.columns(self.values[each][examples]).T
-                for each, encoding in zip(given, encodings, strict=True)
-            ],
-            out=np.empty((sum(encoding.width for encoding in encodings), len(shares))),
-        )
+        parts = [self._encodings[each].columns(self.values[each][examples]).T for each in given]
+        columns = np.empty((sum(map(len, parts)), len(shares)))
+        np.concatenate([columns[:0], *parts], out=columns)
         columns -= (columns @ shares)[:, None]
         whitened = whitening((columns * shares) @ columns.T).T @ columns
         return Patterns(of_row, np.vstack([np.ones(len(shares)), whitened]))
@@ -130,7 +124,7 @@ class ResidualFits:
 
     def residuals(self, position: int, given: tuple[int, ...]) -> Residuals:
         variable, patterns = self.variables[position], self.patterns(given)
-        if variable.type == "categorical" or (variable.type == "ordinal" and variable.curved):
+        if variable.type == "categorical":
             probabilities = self.probabilities(position, given)
             indicators = self.classes(position) == np.arange(len(probabilities))[:, None]
             return Residuals(indicators.view(np.uint8), probabilities, is_category=True)

@@ -19,7 +19,7 @@ PARSING_SHARE = 0.5
 
 @dataclass(frozen=True)
 class Limits:
-    max_unpacked_bytes: int = 4 * 2**30
+    max_unpacked_bytes: int = 2 * 2**30
     max_columns: int = 2000
 
     def check_bytes(self, size: int) -> None:
