@@ -86,7 +86,7 @@ def measure(source: str, rows: Rows | slice, columns: Columns) -> Measured:
             cells = relevel(as_levels(cells), tuple(dict.fromkeys(change.levels)))
         cells = as_levels(cells)
         if change.curved and kind == "ordinal":
-            message = f"{name} is ordinal, so it is tested by its rank and cannot be curved. Make it categorical instead."
+            message = f"{name} is ordinal, so it is tested by its rank. For a curve, make it categorical."
             notice = Notice("not_curved", message)
     info = VariableInfo(
         name=name,
