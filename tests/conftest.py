@@ -3,6 +3,8 @@
 import os
 from contextlib import closing
 from pathlib import Path
+from random import Random
+from unittest.mock import patch
 
 import pytest
 from fastapi.testclient import TestClient
@@ -76,7 +78,13 @@ def new_client(lab):
     from edgewise.api.app import create_app
     from edgewise.workflows import running_jobs
 
-    with running_jobs(lab, warm=False), TestClient(create_app(lab)) as running:
+    # DBOS polls with jitter from the global generator, which is for Hypothesis and the tests to seed.
+    with (
+        patch("dbos._queue.random", Random()),
+        patch("dbos._workflow_commands.random", Random()),
+        running_jobs(lab, warm=False),
+        TestClient(create_app(lab)) as running,
+    ):
 
         def new_client(username=None, admin=False):
             client = TestClient(running.app, base_url="http://testserver/api/v1")

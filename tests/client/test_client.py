@@ -63,6 +63,18 @@ def test_a_networkx_graph_goes_in_and_comes_out_and_draws_itself_while_it_is_cur
     assert graph._repr_svg_() is None
 
 
+def test_a_drawing_keeps_the_lone_nodes_of_a_networkx_graph(client):
+    session = client.create_session()
+    session.set_graph(nx.DiGraph({"lone": [], "a": ["b"]}))
+    assert list(session.graph) == ["lone", "a", "b"]
+
+
+@pytest.mark.filterwarnings("ignore::edgewise.client.EdgewiseNotice")
+def test_an_index_that_is_a_column_too_is_sent_once(client):
+    frame = table("a -> b", rows=60).set_index("a", drop=False)
+    assert list(client.upload(frame).columns.name) == ["a", "b"]
+
+
 def test_tables_have_their_columns_even_when_empty(session):
     assert list(session.edges) == ["source", "target", "kind"]
     assert session.coefficients().raw_estimate.empty

@@ -62,6 +62,20 @@ def test_the_preview_spells_out_a_cycle_that_a_chosen_direction_would_close(api)
     assert "a -> b -> c -> a" in ok(start(api).send("POST", "/import-preview", **file))["obstacle"]
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x" * 300 + " -> y", "over 200 characters"),
+        (" -> ".join(map("x{}".format, range(301))), "at most 300"),
+    ],
+    ids=["long name", "many nodes"],
+)
+def test_the_preview_foresees_what_the_import_refuses(api, text, cause):
+    session, file = start(api), {"text": text, "format": "dagitty"}
+    assert cause in ok(session.send("POST", "/import-preview", **file))["obstacle"]
+    assert cause in refused(session.change("PUT", "/graph", **file))
+
+
 def test_knowledge_is_saved_and_loaded(api):
     session = start(api, table("a -> b -> c; d", rows=50).rename(columns={"a": "age group"}))
     edge = [{"source": "b", "target": "c"}]

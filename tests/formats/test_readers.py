@@ -146,6 +146,11 @@ def test_too_many_edges_are_refused_before_any_is_read(format, edge):
         read_graph('"\n' + f"{edge}\n" * 450_000, format)
 
 
+def test_names_that_only_look_alike_are_pointed_out():
+    (notice,) = read_graph("rain,soil water\nSoil\xa0water,growth", "edge_list").notices
+    assert "'soil water' and 'Soil\\xa0water'" in notice.message
+
+
 def test_a_node_is_not_both_exposure_and_outcome():
     read = read_graph("dag { x [exposure, outcome] y [outcome] x -> y }", "dagitty")
     assert (read.exposure, read.outcome) == ("x", "y")

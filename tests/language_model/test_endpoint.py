@@ -108,6 +108,14 @@ def test_an_option_that_the_server_rejects_is_left_out_from_then_on(chat, endpoi
     assert chat.requests[-1]["max_completion_tokens"] == chat.requests[0]["max_tokens"]
 
 
+def test_one_prompt_that_is_too_long_does_not_lift_the_bound_on_later_replies(chat, endpoint):
+    chat.will(error(400, "'max_tokens' or 'max_completion_tokens' is too large for this prompt"))
+    problem_of(endpoint)
+    chat.will(reply("neither"))
+    endpoint.ask(MESSAGES)
+    assert "max_tokens" in chat.requests[-1]
+
+
 def test_nonsense_is_asked_for_again_at_a_temperature_that_can_change_it(chat, endpoint):
     chat.will(completion("?"), reply("neither"))
     endpoint.ask(MESSAGES)

@@ -96,9 +96,11 @@ class Client:
 
 
 def _as_parquet(frame: "DataFrame") -> BytesIO:
-    if any(frame.index.names) or frame.index.dtype.kind == "M":
+    names = set(frame.index.names) - {None}
+    # An index that was set with drop=False is among the columns already.
+    if names - set(frame.columns) or (not names and frame.index.dtype.kind == "M"):
         frame = frame.reset_index()
-    frame = frame.rename(columns=str)
+    frame = frame.rename(columns=str).infer_objects()
     # Parquet refuses a column that mixes numbers and text; as text, the server makes sense of it.
-    mixed = {name: "string" for name, kind in frame.infer_objects().dtypes.items() if str(kind) == "object"}
-    return BytesIO(frame.infer_objects().astype(mixed).to_parquet(index=False))
+    mixed = {name: "string" for name, kind in frame.dtypes.items() if str(kind) == "object"}
+    return BytesIO(frame.astype(mixed).to_parquet(index=False))

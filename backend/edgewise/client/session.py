@@ -110,7 +110,8 @@ class Session:
             raise TypeError("The graph is undirected. Give a networkx.DiGraph.")
         two_headed = [edge | {"kind": "two_headed"} for edge in _edges(graph.graph.get("two_headed", ()))]
         latent = [node for node, attributes in graph.nodes.items() if attributes.get("latent")]
-        self.change("PUT", "/graph", edges=_edges(graph.edges()) + two_headed, latent=latent)
+        edges = _edges(graph.edges()) + two_headed
+        self.change("PUT", "/graph", edges=edges, nodes=list(graph), latent=latent)
 
     def import_graph(self, text: str, format: str = "dagitty") -> None:
         self.change("PUT", "/graph", text=text, format=format)
@@ -224,7 +225,7 @@ class Session:
         contrasts = table(
             answer.pop("contrasts"), "contrast", "adjusted_estimate", "adjusted_low", "adjusted_high"
         )
-        contrasts.attrs = dict(answer.items())
+        contrasts.attrs = {**answer}
         return contrasts
 
     def coefficients(self) -> "DataFrame":

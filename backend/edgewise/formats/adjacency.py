@@ -4,7 +4,7 @@ from edgewise.formats.drawing import Drawing
 from edgewise.formats.sketch import Sketch
 from edgewise.formats.source import number, shown
 from edgewise.formats.spreadsheet import below_title, read_rows, write_rows
-from edgewise.wording import counted
+from edgewise.wording import counted, did_you_mean
 
 _WORDS = {"": "0", "false": "0", "true": "1"}
 
@@ -31,7 +31,9 @@ def read(sketch: Sketch) -> None:
             raise error(row.at, f"expected a name and {counted(len(names), 'number')}.")
         source = row.cells[0] if first else in_place
         if source not in unread:
-            raise error(row.at, f"{shown(source)} names no column, or names two rows.")
+            raise error(
+                row.at, f"{shown(source)} names no column, or names two rows.{did_you_mean(source, unread)}"
+            )
         del unread[source]
         for column, target in enumerate(names, first):
             cell = row.cells[column]

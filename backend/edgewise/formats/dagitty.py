@@ -5,9 +5,9 @@ import re
 from edgewise.causal.hidden_causes import two_headed_edges
 from edgewise.formats.dot_grammar import Dialect, quoted, read_statements, without_escaping_backslashes
 from edgewise.formats.drawing import Drawing
-from edgewise.formats.sketch import Link, Sketch
+from edgewise.formats.sketch import LinkKind, Sketch
 
-_LINKS: dict[str, Link] = {"->": "directed", "<-": "reversed", "<->": "two_headed"}
+_LINKS: dict[str, LinkKind] = {"->": "directed", "<-": "reversed", "<->": "two_headed"}
 _KEYWORDS = ("graph", "node")
 
 # An edge with a circle (@) is open like an undirected one: the user decides it.

@@ -11,10 +11,10 @@ from edgewise.formats.dot_grammar import (
     without_escaping_backslashes,
 )
 from edgewise.formats.drawing import Drawing
-from edgewise.formats.sketch import Link, Sketch, link_drawn_with
+from edgewise.formats.sketch import LinkKind, Sketch, link_drawn_with
 
 
-def _link(sign: str, attributes: Attributes) -> Link | None:
+def _link(sign: str, attributes: Attributes) -> LinkKind | None:
     """The edge as Graphviz would draw it."""
     values = {key: token.text for key, token in attributes.items()}
     if "invis" in values.get("style", ""):

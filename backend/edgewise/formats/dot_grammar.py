@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise, product, repeat
 from typing import NamedTuple
 
-from edgewise.formats.sketch import Link, Role, Sketch
+from edgewise.formats.sketch import LinkKind, Role, Sketch
 from edgewise.formats.source import Source, check_edge_count, shown
 
 _MAX_DEPTH = 50
@@ -36,7 +36,7 @@ class Dialect:
 
     tokens: re.Pattern[str]
     graph_types: tuple[str, ...]
-    link: Callable[[str, Attributes], Link | None]
+    link: Callable[[str, Attributes], LinkKind | None]
     graphviz: bool
 
 

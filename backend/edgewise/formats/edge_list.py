@@ -2,12 +2,12 @@
 
 from edgewise.causal.hidden_causes import two_headed_edges
 from edgewise.formats.drawing import Drawing
-from edgewise.formats.sketch import Link, Sketch
+from edgewise.formats.sketch import LinkKind, Sketch
 from edgewise.formats.source import number, shown
 from edgewise.formats.spreadsheet import Row, below_title, read_rows, write_rows
 
 _HEADERS = (("source", "target"), ("from", "to"), ("cause", "effect"), ("parent", "child"))
-_LINKS: dict[str, Link] = {
+_LINKS: dict[str, LinkKind] = {
     **dict.fromkeys(("", "directed", "->"), "directed"),
     **dict.fromkeys(("two_headed", "bidirected", "<->"), "two_headed"),
     **dict.fromkeys(("undirected", "--"), "undirected"),

@@ -4,6 +4,7 @@ import json
 import keyword
 from collections.abc import Iterable, Sequence
 
+from edgewise.causal.estimation.intervals import Errors
 from edgewise.causal.hidden_causes import with_hidden_nodes
 from edgewise.causal.sample import Variable
 from edgewise.formats import dagitty
@@ -14,14 +15,14 @@ from edgewise.formats.spreadsheet import as_text
 from edgewise.formats.templating import render
 
 
-def write_r(drawing: Drawing, variables: Sequence[Variable], time_series: bool) -> Written:
+def write_r(drawing: Drawing, variables: Sequence[Variable], errors: Errors) -> Written:
     renamed = stand_ins(drawing.graph.nodes, lambda name: dagitty.spelling(identifier(name)))
     drawing = drawing.renamed(renamed)
     text = render(
         "script.R",
         drawing=drawing,
         model=dagitty.write(drawing),
-        time_series=time_series,
+        errors=errors,
         vector=lambda texts: f"c({', '.join(map(_literal, texts))})",
         **_columns(variables, renamed),
     )

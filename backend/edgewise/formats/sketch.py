@@ -12,7 +12,7 @@ from edgewise.formats.source import MAX_NODES, Source, check_edge_count, number,
 from edgewise.problems import Notice
 from edgewise.wording import listing
 
-Link = Literal["directed", "reversed", "two_headed", "undirected"]
+LinkKind = Literal["directed", "reversed", "two_headed", "undirected"]
 Role = Literal["latent", "exposure", "outcome", "adjusted", "selected"]
 
 _NODE_SPACING = 170.0
@@ -21,7 +21,7 @@ _CIRCLES = {"odot", "circle", "transparent_circle"}
 _NUMBERED = re.compile(r"n?\d+(::n\d+)*")
 
 
-def link_drawn_with(tail: str, head: str) -> Link:
+def link_drawn_with(tail: str, head: str) -> LinkKind:
     """By the shapes at its ends, as Graphviz and yEd name them. A circle, as FCI draws it, leaves it open."""
     if _CIRCLES & {tail, head} or tail == head == "none":
         return "undirected"
@@ -50,7 +50,7 @@ class Sketch:
             raise too_much(MAX_NODES, "nodes")
         return name
 
-    def link(self, x: str, y: str, link: Link, at: int) -> None:
+    def link(self, x: str, y: str, link: LinkKind, at: int) -> None:
         self.add_node(x, at)
         self.add_node(y, at)
         if x == y:
@@ -115,7 +115,19 @@ class Sketch:
             elif role in ("adjusted", "selected"):
                 message = f"The file marks {listing(nodes)} as {role}. That mark was not imported."
                 notices.append(Notice("mark_left_out", message))
+        alike: dict[str, str] = {}
+        twins = [
+            (first, node) for node in self.nodes if (first := alike.setdefault(_plain(node), node)) != node
+        ]
+        if twins:
+            named = listing(f"{shown(first)} and {shown(second)}" for first, second in twins)
+            message = f"Names that differ only in case or spacing are different nodes: {named}."
+            notices.append(Notice("similar_names", message))
         return tuple(notices)
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())
 
 
 def _in_pixels(positions: dict[str, Position]) -> dict[str, Position]:

@@ -5,11 +5,11 @@ from collections.abc import Collection
 
 from edgewise.causal.hidden_causes import two_headed_edges
 from edgewise.formats.drawing import Drawing
-from edgewise.formats.sketch import Link, Sketch
+from edgewise.formats.sketch import LinkKind, Sketch
 from edgewise.formats.source import shown
 from edgewise.wording import did_you_mean
 
-_LINKS: dict[str, Link] = {"-->": "directed", "<--": "reversed", "<->": "two_headed"}
+_LINKS: dict[str, LinkKind] = {"-->": "directed", "<--": "reversed", "<->": "two_headed"}
 _EDGE = re.compile(r"(?:\d+\.\s+)?(?P<x>\S.*?)\s(?P<sign>[<o-]-[>o-])\s++(?P<rest>.+)")
 _NODES, _EDGES = "Graph Nodes:", "Graph Edges:"
 _LATER_SECTION = re.compile(

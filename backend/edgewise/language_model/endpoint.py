@@ -79,18 +79,21 @@ class Endpoint:
             "response_format": {"type": "json_schema", "json_schema": schema},
         }
         required = {"model": self.model, "messages": [message.model_dump() for message in messages]}
+        unsupported = set(self._unsupported)
         while True:
-            if "max_tokens" in self._unsupported:
+            if "max_tokens" in unsupported:
                 # OpenAI's reasoning models take only this name. With neither, a reply's cost has no bound.
                 options["max_completion_tokens"] = MOST_TOKENS
-            offered = {name: value for name, value in options.items() if name not in self._unsupported}
+            offered = {name: value for name, value in options.items() if name not in unsupported}
             response, body = self._post(required | offered)
             if response.is_success:
+                # Only now is it sure that the options were at fault: other errors name them too.
+                self._unsupported |= unsupported
                 return body
             rejected = {name for name in offered if name.encode() in body}
             if response.status_code not in (400, 422) or not rejected:
                 raise rejection(response, body)
-            self._unsupported |= rejected
+            unsupported |= rejected
 
     def _post(self, request: dict[str, Any]) -> tuple[httpx.Response, bytes]:
         base = httpx.URL(self.url)

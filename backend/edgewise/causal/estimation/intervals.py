@@ -36,7 +36,7 @@ class Dependence:
     cluster_of_row: Ints | None = None
 
     @classmethod
-    def among(cls, sample: Sample, rows: Flags) -> "Dependence":
+    def among(cls, sample: Sample, rows: Flags | slice = slice(None)) -> "Dependence":
         if sample.time_series:
             return cls("autocorrelation_robust")
         if sample.runs is not None:

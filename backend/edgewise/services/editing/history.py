@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Row, select
 
 from edgewise.causal.graph import Op
 from edgewise.causal.loop import Answer
+from edgewise.services.editing.links import Link
 from edgewise.services.editing.steps import no_such_step
 from edgewise.services.inputs import Input
 from edgewise.services.lab import Lab
@@ -16,17 +17,10 @@ from edgewise.services.session.events import announce, last_event_of
 from edgewise.services.session.fields import Prose, Step
 from edgewise.services.session.members import Member
 from edgewise.services.session.scores import Number
-from edgewise.services.session.state import EdgeKind
 from edgewise.services.session.workspace import Workspace, open_workspace
 from edgewise.store.models.sessions import EventRow
 
 PAGE = 500
-
-
-class Link(BaseModel):
-    source: str
-    target: str
-    kind: EdgeKind
 
 
 class ScoreThen(BaseModel):

@@ -8,6 +8,7 @@ from edgewise.causal.graph import Edge, arrows
 from edgewise.causal.knowledge import Knowledge
 from edgewise.causal.opposition import opposition
 from edgewise.problems import Invalid, Notice
+from edgewise.services.editing.links import Arrow, as_arrows
 from edgewise.services.lab import Lab
 from edgewise.services.session.changes import Draft, changing
 from edgewise.services.session.fields import EdgeInput, Name, Revised
@@ -27,11 +28,6 @@ class KnowledgeChange(Revised):
     exogenous: list[Name] = []
 
 
-class Arrow(BaseModel):
-    source: str
-    target: str
-
-
 class KnowledgeView(BaseModel):
     revision: int
     tiers: list[list[str]]
@@ -47,8 +43,8 @@ def read_knowledge(lab: Lab, member: Member) -> KnowledgeView:
     return KnowledgeView(
         revision=workspace.revision,
         tiers=[list(tier) for tier in knowledge.tiers],
-        forbidden=[Arrow(source=x, target=y) for x, y in sorted(knowledge.forbidden)],
-        required=[Arrow(source=x, target=y) for x, y in sorted(knowledge.required)],
+        forbidden=as_arrows(sorted(knowledge.forbidden)),
+        required=as_arrows(sorted(knowledge.required)),
         exogenous=sorted(knowledge.exogenous),
         opposed=_opposed(workspace),
     )

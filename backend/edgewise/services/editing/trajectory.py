@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 from pydantic import BaseModel, Field
 from sqlalchemy import select
 
-from edgewise.services.editing.history import Link
+from edgewise.services.editing.links import Link
 from edgewise.services.editing.steps import state_at, with_graph_of
 from edgewise.services.editing.undo import next_step
 from edgewise.services.lab import Lab

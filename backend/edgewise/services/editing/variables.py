@@ -6,7 +6,7 @@ from edgewise.problems import Invalid, NotFound
 from edgewise.services.data.analysis import analysis_for
 from edgewise.services.lab import Lab
 from edgewise.services.session.changes import changing
-from edgewise.services.session.fields import Name, Prose, Revised, Title
+from edgewise.services.session.fields import LONGEST_TITLE, Name, Prose, Revised, Title
 from edgewise.services.session.members import Member
 from edgewise.services.session.session_data import new_variable_id
 from edgewise.services.session.session_view import SessionView, view_after
@@ -100,6 +100,9 @@ def state_with_nodes(workspace: Workspace, names: Sequence[str], latent: Collect
     if len(workspace.names.present) + len(new) > limit:
         raise Invalid("too_many_variables", f"A session can have at most {limit} variables.")
     for name in new:
+        if len(name) > LONGEST_TITLE:
+            detail = f"The name {name[:40]}… has over {LONGEST_TITLE} characters. Shorten it."
+            raise Invalid("name_too_long", detail)
         variables[new_variable_id()] = Node(name=name, position=len(variables))
     marked = {
         id: node.model_copy(update={"latent": True})

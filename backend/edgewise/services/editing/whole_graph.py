@@ -25,6 +25,9 @@ class WholeGraph(Revised):
 
     edges: list[EdgeInput] | None = None
     latent: list[Name] = Field([], description="Nodes of `edges` that are unmeasured, and so need no column")
+    nodes: list[Name] | None = Field(
+        None, description="With `edges`: nodes for a drawing that may have no edge"
+    )
     candidate_id: Name | None = None
     text: str | None = None
     format: GraphFormat | None = None
@@ -50,8 +53,8 @@ def set_graph(lab: Lab, member: Member, request: WholeGraph) -> SessionView:
             state, summary = _state_from_file(draft, imported, request.format), "Imported a graph"
             positions = dict(imported.positions)
         else:
-            graph = graph_of(request.edges or [], request.latent)
-            state = state_with_graph(draft, _with_nodes(workspace, graph), graph, "drawn")
+            graph = _graph_of(request)
+            state = state_with_graph(draft, with_nodes(workspace, graph), graph, "drawn")
             summary = "Jumped to a graph"
         size = len(workspace.at(state).edges)
         summary = f"{summary} of {counted(size, 'edge')}" if size else "Jumped to the empty graph"
@@ -61,12 +64,14 @@ def set_graph(lab: Lab, member: Member, request: WholeGraph) -> SessionView:
     return view_after(draft, member)
 
 
-def graph_of(edges: list[EdgeInput], latent: list[str]) -> Graph:
+def _graph_of(request: WholeGraph) -> Graph:
+    edges, latent = request.edges or [], request.latent
+    ends = (name for edge in edges for name in (edge.source, edge.target))
     for edge in edges:
         if edge.source == edge.target:
             raise Invalid("self_loop", f"{edge.source} cannot cause itself. Remove that edge.")
     return Graph(
-        tuple(dict.fromkeys([*(name for edge in edges for name in (edge.source, edge.target)), *latent])),
+        tuple(dict.fromkeys([*(request.nodes or ()), *ends, *latent])),
         frozenset((edge.source, edge.target) for edge in edges if edge.kind == "directed"),
         frozenset(pair(edge.source, edge.target) for edge in edges if edge.kind == "two_headed"),
         frozenset(latent),
@@ -78,7 +83,7 @@ def state_with_graph(draft: Draft, workspace: Workspace, graph: Graph, origin: O
     return workspace.state_with(graph.changed(add=workspace.knowledge.required), origin, draft.author)
 
 
-def _with_nodes(workspace: Workspace, graph: Graph) -> Workspace:
+def with_nodes(workspace: Workspace, graph: Graph) -> Workspace:
     """Latent nodes are added, and in a drawing all nodes; any other must be a variable of the session."""
     if workspace.has_data:
         for node in graph.measured:
@@ -88,7 +93,7 @@ def _with_nodes(workspace: Workspace, graph: Graph) -> Workspace:
 
 def _state_from_file(draft: Draft, imported: ImportedGraph, format: GraphFormat) -> State:
     graph = imported.graph
-    workspace = _with_nodes(draft.workspace, graph)
+    workspace = with_nodes(draft.workspace, graph)
     if undirected := imported.undirected:
         named = listing(f"{x} -- {y}" for x, y in undirected)
         detail = f"The file gives no direction for {named}. Choose one for each, or remove them."

@@ -6,13 +6,11 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from edgewise.causal.graph import Edge, Graph
-from edgewise.causal.hidden_causes import two_headed_edges
 from edgewise.causal.identification.doubts import flaw_in, reversals, with_doubts
 from edgewise.causal.identification.estimand import Estimand, Variables
 from edgewise.causal.identification.paths import Path, open_paths
 from edgewise.causal.identification.verdicts import flaw_of
-from edgewise.services.editing.history import Link
-from edgewise.services.editing.knowledge import Arrow
+from edgewise.services.editing.links import Arrow, Link, as_arrows, links_of
 from edgewise.services.estimation.estimands import AdjustedQuery
 from edgewise.services.lab import Lab
 from edgewise.services.session.members import Member
@@ -63,7 +61,6 @@ def check_set(lab: Lab, member: Member, query: AdjustedQuery) -> AdjustmentCheck
     estimand = query.estimand(workspace)
     adjusted = query.adjusted(workspace, estimand) or ()
     flaw, bias = flaw_of(estimand, adjusted), open_paths(estimand, adjusted, MOST_PATHS)
-    lit = Graph(estimand.graph.nodes, bias.edges, bias.confounded)
     return AdjustmentCheck(
         revision=workspace.revision,
         adjusted=adjusted,
@@ -71,10 +68,7 @@ def check_set(lab: Lab, member: Member, query: AdjustedQuery) -> AdjustmentCheck
         reason=flaw.reason if flaw else None,
         open_paths=list(bias.paths[:LISTED_PATHS]),
         more_paths=len(bias.paths) > LISTED_PATHS or not bias.complete,
-        biasing_edges=[
-            *(Link(source=x, target=y, kind="directed") for x, y in lit.sorted_edges),
-            *(Link(source=x, target=y, kind="two_headed") for x, y in two_headed_edges(lit)),
-        ],
+        biasing_edges=links_of(Graph(estimand.graph.nodes, bias.edges, bias.confounded)),
     )
 
 
@@ -92,7 +86,7 @@ def doubts_about(workspace: Workspace, estimand: Estimand, adjusted: Variables) 
         return flaw.reason if flaw else None
 
     def doubt(kind: DoubtKind, edge: Edge, other: Graph) -> Doubt:
-        turned = [Arrow(source=x, target=y) for x, y in sorted(graph.edges - other.edges - {edge})]
+        turned = as_arrows(sorted(graph.edges - other.edges - {edge}))
         return Doubt(kind=kind, source=edge[0], target=edge[1], also_reversed=turned, breaks=breaks(other))
 
     unexplained, pruned = _unexplained(workspace), _pruned(workspace)

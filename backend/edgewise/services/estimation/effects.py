@@ -4,6 +4,7 @@ from threading import Lock
 from typing import Self
 from weakref import WeakKeyDictionary
 
+from cachetools import cached
 from pydantic import BaseModel, Field
 
 from edgewise.causal.critic import Critic
@@ -149,12 +150,11 @@ def _levels(workspace: Workspace, name: str) -> tuple[str, ...]:
     return next(variable.levels for variable in workspace.variables if variable.name == name)
 
 
-_estimators: WeakKeyDictionary[Critic, Estimator] = WeakKeyDictionary()
-_estimators_lock = Lock()
-
-
 def estimator_of(workspace: Workspace) -> Estimator:
+    return _estimator(workspace.critic)
+
+
+@cached(WeakKeyDictionary(), key=lambda critic: critic, lock=Lock())
+def _estimator(critic: Critic) -> Estimator:
     """One for each critic, forgotten with it."""
-    critic = workspace.critic
-    with _estimators_lock:
-        return _estimators.setdefault(critic, Estimator(critic.rows))
+    return Estimator(critic.rows)

@@ -13,7 +13,7 @@ from edgewise.causal.identification.instruments import instruments
 from edgewise.causal.identification.verdicts import why_no_set
 from edgewise.causal.separation import separated
 from edgewise.problems import Invalid, Notice
-from edgewise.services.editing.knowledge import Arrow
+from edgewise.services.editing.links import Arrow, as_arrows
 from edgewise.services.estimation.estimands import EffectQuery
 from edgewise.services.inputs import Input
 from edgewise.services.lab import Lab
@@ -91,7 +91,7 @@ def identification_in(workspace: Workspace, query: SetsQuery) -> Identification:
         found.notices.append(Notice("more_front_door_sets", message))
     return Identification(
         **dict(found),
-        causal_edges=[Arrow(source=x, target=y) for x, y in sorted(estimand.causal_edges)],
+        causal_edges=as_arrows(sorted(estimand.causal_edges)),
         forbidden=estimand.in_order(estimand.forbidden - {estimand.exposure, estimand.outcome}),
         instruments=[InstrumentView(**each._asdict()) for each in (instruments(estimand) if total else ())],
         front_door_sets=doors.sets,
@@ -144,6 +144,6 @@ def equivalence_class(lab: Lab, member: Member) -> EquivalenceClass:
     edges, directed = workspace.graph.sorted_edges, cpdag(with_hidden_nodes(workspace.graph)).directed
     return EquivalenceClass(
         revision=workspace.revision,
-        directed=[Arrow(source=x, target=y) for x, y in edges if (x, y) in directed],
-        undirected=[Arrow(source=x, target=y) for x, y in edges if (x, y) not in directed],
+        directed=as_arrows(edge for edge in edges if edge in directed),
+        undirected=as_arrows(edge for edge in edges if edge not in directed),
     )

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from edgewise.causal.graph import Pair, pair
-from edgewise.services.editing.history import Event, Link, read_history
+from edgewise.services.editing.history import Event, read_history
+from edgewise.services.editing.links import Link
 from edgewise.services.loop.panel import AnsweredPair, AnswerView, panel_view
 from edgewise.services.session.members import Member
 from edgewise.services.session.workspace import Workspace

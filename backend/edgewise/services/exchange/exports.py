@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from edgewise.causal.estimation.intervals import Dependence
 from edgewise.formats import GraphFormat, write_graph
 from edgewise.formats.drawing import Written
 from edgewise.formats.lavaan import write_lavaan
@@ -103,10 +104,11 @@ def _text(workspace: Workspace, format: TextFormat) -> Written:
         case "python":
             return write_python(drawing, workspace.critic.variables if workspace.has_data else ())
         case "r" if workspace.has_data:
-            time_series = workspace.analysis.preparation.rows == "time_series"
-            return write_r(drawing, workspace.critic.variables, time_series)
+            return write_r(
+                drawing, workspace.critic.variables, Dependence.among(workspace.critic.rows()).errors
+            )
         case "r":
-            return write_r(drawing, (), time_series=False)
+            return write_r(drawing, (), "robust")
         case _:
             return write_graph(drawing, format)
 

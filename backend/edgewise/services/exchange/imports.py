@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
-from edgewise.causal.hidden_causes import two_headed_edges
+from edgewise.causal.graph import pair
 from edgewise.formats import GraphFormat, ImportedGraph, read_graph, write_graph
 from edgewise.formats.tetrad_knowledge import read_knowledge
 from edgewise.problems import Invalid, Notice
-from edgewise.services.editing.history import Link
-from edgewise.services.editing.knowledge import Arrow, set_knowledge
+from edgewise.services.editing.knowledge import set_knowledge
+from edgewise.services.editing.links import Arrow, Link, as_arrows, links_of
+from edgewise.services.editing.whole_graph import with_nodes
 from edgewise.services.inputs import Input
 from edgewise.services.lab import Lab
 from edgewise.services.session.fields import EdgeInput, Name, Revised
@@ -56,18 +57,14 @@ def preview_import(lab: Lab, member: Member, choices: ImportChoices) -> ImportPr
     lacking = [node for node in read.graph.measured if workspace.has_data and node not in workspace.names]
     free = [node for node in workspace.graph.nodes if node not in read.graph.index]
     settled = _settled(read, choices, workspace)
-    graph = settled.graph
     return ImportPreview(
         unmatched=[
             UnmatchedNode(name=node, near=nearest(node, free) if place < MOST_SUGGESTIONS else None)
             for place, node in enumerate(lacking)
         ],
         matched=[node for node in read.graph.nodes if node in workspace.names],
-        undirected=[Arrow(source=x, target=y) for x, y in read.undirected],
-        edges=[
-            *(Link(source=x, target=y, kind="directed") for x, y in graph.sorted_edges),
-            *(Link(source=x, target=y, kind="two_headed") for x, y in two_headed_edges(graph)),
-        ],
+        undirected=as_arrows(read.undirected),
+        edges=links_of(settled.graph),
         obstacle=_obstacle(settled, workspace),
         text=write_graph(settled, "dagitty").text,
         notices=list(read.notices),
@@ -82,7 +79,7 @@ def _settled(read: ImportedGraph, choices: ImportChoices, workspace: Workspace) 
     graph = replace(
         graph.changed(add=[(edge.source, edge.target) for edge in chosen if edge.kind == "directed"]),
         confounded=graph.confounded
-        | {frozenset((edge.source, edge.target)) for edge in chosen if edge.kind == "two_headed"},
+        | {pair(edge.source, edge.target) for edge in chosen if edge.kind == "two_headed"},
         latent=graph.latent | (unmeasured & graph.index.keys()),
     )
     names = [choices.rename.get(node, node) for node in graph.nodes]
@@ -97,9 +94,7 @@ def _settled(read: ImportedGraph, choices: ImportChoices, workspace: Workspace) 
 def _obstacle(settled: ImportedGraph, workspace: Workspace) -> str | None:
     graph, knowledge = settled.graph, workspace.knowledge
     try:
-        for node in graph.measured if workspace.has_data else ():
-            workspace.names.id(node)
-        whole = replace(graph, nodes=tuple({**graph.index, **workspace.graph.index}))
+        whole = replace(graph, nodes=with_nodes(workspace, graph).graph.nodes)
         knowledge.check_obeyed_by(whole.changed(add=knowledge.required).check_acyclic())
     except Invalid as refusal:
         return refusal.detail

@@ -8,9 +8,10 @@ from edgewise.services.inputs import Input
 from edgewise.services.session.state import EdgeKind
 
 MAX_NUMBER = 2**31 - 1
+LONGEST_TITLE = 200
 
 Name = Annotated[str, StringConstraints(max_length=250, pattern=r"\S")]
-Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_TITLE)]
 Prose = Annotated[str, StringConstraints(max_length=10_000)]
 Step = Annotated[int, Field(ge=1, le=MAX_NUMBER, description="The number of an event in the history")]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pydantic import BaseModel, Field
 
 from edgewise.causal.graph import Edge, Graph, Pair, differing_pairs, pair
-from edgewise.services.editing.history import Link
+from edgewise.services.editing.links import Link
 from edgewise.services.editing.steps import state_at, with_graph_of
 from edgewise.services.inputs import Input
 from edgewise.services.lab import Lab
