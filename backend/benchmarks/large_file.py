@@ -46,7 +46,6 @@ def reading_and_storing(path: Path) -> Work:
     from edgewise.services.lab import Lab
     from edgewise.services.people.accounts import create_account
     from edgewise.settings import Settings
-    from edgewise.store.database import IN_DEMAND_SECONDS
     from edgewise.store.migrations import migrate
     from edgewise.tables.description import ReadOptions
 
@@ -56,7 +55,6 @@ def reading_and_storing(path: Path) -> Work:
     lab = Lab.of(Settings(database_url=f"sqlite:///{path.with_name('lab.db')}"))
     migrate(lab.db)
     account = create_account(lab, "benchmark")
-    time.sleep(IN_DEMAND_SECONDS)
     return lambda: read_upload(lab, receive(lab, account, path.name, path.open("rb"), ReadOptions()))
 
 

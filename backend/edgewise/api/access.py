@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
-from edgewise.api.deps import SCHEME, caller, lab_of, looking_up
-from edgewise.services.session.members import Member, Role, member_of
+from edgewise.api.deps import SCHEME, credential, lab_of, looking_up
+from edgewise.services.session.members import Member, Role, member_by_token
 
 
 class _AtLeast(HTTPBearer):
@@ -17,8 +17,10 @@ class _AtLeast(HTTPBearer):
         self.role = role
 
     async def __call__(self, request: Request, session_id: str) -> Member:  # type: ignore[override]
-        lab = lab_of(request)
-        return await looking_up(lab, lambda: member_of(lab, caller(request), session_id, self.role))
+        lab, secret = lab_of(request), credential(request)
+        member = await looking_up(lab, lambda: member_by_token(lab, secret, session_id, self.role))
+        request.scope["user"] = member.account.id
+        return member
 
 
 Viewer = Annotated[Member, Depends(_AtLeast("viewer"))]

@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-CHANGES_HEAD_START = 0.025
-READS_HEAD_START = 0.006
-LONGEST_WAIT = 0.25
+CHANGES_HEAD_START = 0.05
+READS_HEAD_START = 0.015
+LONGEST_WAIT = 0.5
 """In seconds. However long the queue, a read then goes ahead."""
 
 UNBROKEN_BYTES = 2**19

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import Row, bindparam, func, select, update
 from sqlalchemy.orm import Session as Transaction
 
 from edgewise.problems import NotFound, Notice, TooMany
@@ -15,6 +16,7 @@ from edgewise.services.lab import Lab
 from edgewise.services.people.accounts import Account
 from edgewise.services.session.events import announce
 from edgewise.services.session.members import Member, Role, member_of
+from edgewise.store.database import Query
 from edgewise.store.models.accounts import User
 from edgewise.store.models.jobs import JobRow, TaskRow
 from edgewise.store.schema import new_id, now
@@ -71,6 +73,17 @@ class Jobs(BaseModel):
     jobs: list[Job]
 
 
+# Built once, since pages ask for their jobs again and again.
+_STORED = ("id", "kind", "label", "session_id", "status", "result", "created_at", "ended_at")
+_OF_JOB = [*(getattr(JobRow, name) for name in _STORED), User.username.label("author")]
+_OF_TASK = [getattr(TaskRow, name).label(f"task_{name}") for name in JobTask.model_fields]
+_NEWEST = (JobRow.status.in_(OPEN).desc(), JobRow.created_at.desc(), JobRow.id)
+_TASKS = select(*_OF_JOB, *_OF_TASK).join_from(JobRow, User).join(TaskRow).order_by(*_NEWEST, TaskRow.number)
+_LISTED = select(JobRow.id).where(JobRow.session_id == bindparam("session")).order_by(*_NEWEST)
+_BY_ID = _TASKS.where(JobRow.id == bindparam("job"))
+_BY_SESSION = _TASKS.where(JobRow.id.in_(_LISTED.limit(LISTED_JOBS).correlate(None)))
+
+
 def start_job(
     lab: Lab,
     account: Account,
@@ -101,13 +114,14 @@ def start_job(
         tx.flush()
         tx.add_all(tasks)
         tx.flush()
+        view = _view(tx.execute(_BY_ID, {"job": job.id}).all())
     enqueue(lab.db.url, [Ticket(task.id, account.id, task.quick) for task in tasks])
-    return _view(job, account.username, tasks)
+    return view
 
 
 def get_job(lab: Lab, account: Account, job_id: str, at_least: Role = "viewer") -> Job:
     missing = NotFound("no_such_job", "There is no such job, or it is not yours to see.")
-    found = _jobs(lab, JobRow.id == job_id) if job_id.isprintable() else []
+    found = _jobs(lab, _BY_ID, job=job_id) if job_id.isprintable() else []
     if not found or not (found[0].session_id or found[0].author == account.username):
         raise missing
     if found[0].session_id:
@@ -120,7 +134,7 @@ def get_job(lab: Lab, account: Account, job_id: str, at_least: Role = "viewer") 
 
 def session_jobs(lab: Lab, member: Member) -> Jobs:
     """Those under way, then the latest."""
-    return Jobs(jobs=_jobs(lab, JobRow.session_id == member.session_id))
+    return Jobs(jobs=_jobs(lab, _BY_SESSION, session=member.session_id))
 
 
 def cancel_job(lab: Lab, account: Account, job_id: str) -> Job:
@@ -144,23 +158,17 @@ def announce_job(tx: Transaction, job: JobRow, account: Account, kind: str, summ
         )
 
 
-def _jobs(lab: Lab, condition: ColumnElement[bool]) -> list[Job]:
-    newest = (JobRow.status.in_(OPEN).desc(), JobRow.created_at.desc())
-    with lab.db.reading() as tx:
-        query = select(JobRow, User.username).join(User).where(condition).order_by(*newest).limit(LISTED_JOBS)
-        jobs = tx.execute(query).all()
-        of_these = TaskRow.job_id.in_([job.id for job, _ in jobs])
-        tasks = tx.scalars(select(TaskRow).where(of_these).order_by(TaskRow.number)).all()
-    return [_view(job, author, [task for task in tasks if task.job_id == job.id]) for job, author in jobs]
+def _jobs(lab: Lab, query: Query, **key: str) -> list[Job]:
+    return [_view(list(rows)) for _, rows in groupby(lab.db.rows(query, **key), lambda row: row.id)]
 
 
-def _view(job: JobRow, author: str, rows: Sequence[TaskRow]) -> Job:
-    tasks = [JobTask.model_validate(row, from_attributes=True) for row in rows]
+def _view(rows: Sequence[Row[Any]]) -> Job:
+    """Each row holds the job and one of its tasks."""
+    job = rows[0]
+    tasks = [JobTask(**dict(zip(JobTask.model_fields, row[len(_OF_JOB) :], strict=True))) for row in rows]
     problems = [task.problem for task in tasks if task.problem]
-    stored = ("id", "kind", "label", "session_id", "status", "result", "created_at", "ended_at")
     return Job(
-        **{name: getattr(job, name) for name in stored},
-        author=author,
+        **{column.key: getattr(job, column.key) for column in _OF_JOB},
         progress=sum(task.progress for task in tasks) / len(tasks),
         tasks=tasks,
         problem=problems[0] if job.status == "failed" else None,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import Session as Transaction
 
 from edgewise.problems import Conflict, Problem
@@ -18,6 +18,8 @@ from edgewise.store.models.jobs import JobRow, TaskRow
 from edgewise.store.schema import now
 
 REPORT_SECONDS = 0.25
+
+_STANDING = select(TaskRow.attempt, TaskRow.status).where(TaskRow.id == bindparam("id"))
 
 
 class Superseded(Conflict):
@@ -59,8 +61,7 @@ def claim(lab: Lab, task_id: str) -> Task | None:
 
 
 def is_wanted(lab: Lab, task: Task) -> bool:
-    with lab.db.reading() as tx:
-        return tx.scalar(select(TaskRow.id).where(task.is_current)) is not None
+    return lab.db.lookup(_STANDING, id=task.id) == (task.attempt, "running")
 
 
 def report(lab: Lab, task: Task, progress: float, message: str | None = None) -> None:

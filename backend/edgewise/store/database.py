@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from functools import cache
-from math import inf
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
@@ -16,8 +14,6 @@ from edgewise.store.engines import engine_for
 from edgewise.store.outages import reporting_outages
 from edgewise.store.schema import all_tables
 from edgewise.store.turns import Turns
-
-IN_DEMAND_SECONDS = 0.25
 
 Query = Select[*tuple[Any, ...]]
 
@@ -32,7 +28,8 @@ _BEGIN = {
     "postgresql": {
         "reading": ["BEGIN ISOLATION LEVEL REPEATABLE READ"],
         "flushed": ["BEGIN"],
-        "unflushed": ["BEGIN; SET LOCAL synchronous_commit = off"],
+        # Left to the kernel, an upload's pages reach the disk all at once, and every commit queues behind them.
+        "unflushed": ["BEGIN; SET LOCAL synchronous_commit = off; SET LOCAL backend_flush_after = '256kB'"],
     },
 }
 _PLACEHOLDERS = {"sqlite": "named", "postgresql": "pyformat"}
@@ -47,7 +44,6 @@ class Database:
         self.url = self.engine.url.render_as_string(hide_password=False)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._turn = Turns(Path(str(self.engine.url.database))).taking if self.is_sqlite else nullcontext
-        self._flushed_at = -inf
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -67,13 +63,6 @@ class Database:
         with self._turn(), begun as connection, Session(connection, expire_on_commit=False) as tx:
             yield tx
             tx.commit()
-        if flushed:
-            self._flushed_at = monotonic()
-
-    @property
-    def in_demand(self) -> bool:
-        """Whether somebody has just waited for a write of this process to reach the disk."""
-        return monotonic() - self._flushed_at < IN_DEMAND_SECONDS
 
     def rows(self, query: Query, **values: Any) -> Sequence[Any]:
         """Read with one statement, which needs no transaction."""

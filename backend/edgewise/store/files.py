@@ -1,22 +1,21 @@
-"""Files in the database, in chunks of a transaction each, so that a large one never holds up an edit."""
+"""Files in the database, in compressed chunks of a transaction each, so that a large one never holds up an edit."""
 
 import io
-import time
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import cache
 from typing import IO, Any
 
-from sqlalchemy import Executable, bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy import bindparam, delete, exists, insert, or_, select, update
 from sqlalchemy.orm import Session
 
 from edgewise.problems import NotFound
+from edgewise.store.bulk import write_in_bulk
 from edgewise.store.database import Database
 from edgewise.store.models.datasets import Chunk, Dataset, StoredFile
 from edgewise.store.schema import new_id, now
 
 CHUNK_BYTES = 2**20
-CHUNKS_SETTLED = 8
-LONGEST_REST_SECONDS = 0.01
 ABANDONED_AFTER = timedelta(days=1)
 
 _USED = exists().where(or_(Dataset.upload_id == StoredFile.id, Dataset.parquet_id == StoredFile.id))
@@ -29,11 +28,17 @@ _DELETE = delete(Chunk).where(_CHUNK)
 def store_file(db: Database, file: IO[bytes], file_id: str | None = None) -> str:
     """Store a file. Until a dataset refers to it, it counts as unused."""
     file_id, size = file_id or new_id(), 0
+
+    def chunks() -> Iterator[dict[str, Any]]:
+        nonlocal size
+        while data := file.read(CHUNK_BYTES):
+            packed = _codec().compress(data, asbytes=True)
+            yield {"file_id": file_id, "number": size // CHUNK_BYTES, "data": packed}
+            size += len(data)
+
     with db.writing(flushed=False) as tx:
         tx.add(StoredFile(id=file_id))
-    while data := file.read(CHUNK_BYTES):
-        _write_chunk(db, _INSERT, file_id=file_id, number=size // CHUNK_BYTES, data=data)
-        size += len(data)
+    write_in_bulk(db, _INSERT, chunks())
     with db.writing() as tx:
         tx.execute(update(StoredFile).where(StoredFile.id == file_id).values(size=size))
     return file_id
@@ -47,8 +52,7 @@ def drop_unused(db: Database, *file_ids: str) -> None:
     for file_id, size in files:
         if not _give_up(db, file_id):
             continue
-        for number in range(size // CHUNK_BYTES):
-            _write_chunk(db, _DELETE, file_id=file_id, number=number)
+        write_in_bulk(db, _DELETE, ({"file_id": file_id, "number": n} for n in range(size // CHUNK_BYTES)))
         with db.writing(flushed=False) as tx:
             tx.execute(delete(StoredFile).where(StoredFile.id == file_id))
 
@@ -70,16 +74,12 @@ def _locked_size(tx: Session, file_id: str) -> int | None:
     return tx.scalar(select(StoredFile.size).where(StoredFile.id == file_id).with_for_update())
 
 
-def _write_chunk(db: Database, statement: Executable, **chunk: Any) -> None:
-    started = time.monotonic()
-    with db.writing(flushed=False) as tx:
-        tx.connection().execute(statement, chunk)
-    if db.in_demand:
-        # Leave most of the disk's time, and of the turns to write, to those who are editing.
-        db.settle()
-        time.sleep(min(time.monotonic() - started, LONGEST_REST_SECONDS) * 2)
-    elif (chunk["number"] + 1) % CHUNKS_SETTLED == 0:
-        db.settle()
+@cache
+def _codec() -> Any:
+    """Compressed, a table's text takes two fifths of the room, and of the log that every edit also waits for."""
+    import pyarrow as pa
+
+    return pa.Codec("zstd", compression_level=1)
 
 
 class FileReader(io.RawIOBase):
@@ -116,7 +116,9 @@ class FileReader(io.RawIOBase):
 
     def _chunk(self, number: int) -> bytes:
         if self._held[0] != number:
-            self._held = (number, _found(self._db.lookup(_DATA, file_id=self._id, number=number))[0])
+            [packed] = _found(self._db.lookup(_DATA, file_id=self._id, number=number))
+            size = min(CHUNK_BYTES, self.size - number * CHUNK_BYTES)
+            self._held = (number, _codec().decompress(packed, size, asbytes=True))
         return self._held[1]
 
 

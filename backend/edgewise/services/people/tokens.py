@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import datetime, timedelta
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import bindparam, select
@@ -18,11 +19,12 @@ from edgewise.store.schema import now
 WORKING = ~User.disabled & (Token.expires_at.is_(None) | (Token.expires_at > bindparam("now")))
 """The tokens that `authenticate` accepts at the time `now`."""
 
-_HOLDER = (
+HOLDER = (
     select(User.id, User.username, User.admin, User.disabled, Token.expires_at)
     .join_from(Token, User)
     .where(Token.digest == bindparam("digest"))
 )
+"""What `account_in` judges."""
 
 
 class TokenRequest(Input):
@@ -60,12 +62,15 @@ def digest(secret: str) -> str:
 
 def authenticate(lab: Lab, secret: str) -> Account:
     """Find who holds a token or cookie. Every request pays for this, so it is one indexed query."""
-    holder = lab.db.lookup(_HOLDER, digest=digest(secret))
+    return account_in(lab.db.lookup(HOLDER, digest=digest(secret)))
+
+
+def account_in(holder: tuple[Any, ...] | None) -> Account:
     if holder is None:
         raise Unauthenticated(
             "bad_token", "This token is not known here, or was revoked. Sign in again, or make a new token."
         )
-    user_id, username, admin, disabled, expires_at = holder
+    user_id, username, admin, disabled, expires_at, *_ = holder
     if disabled:
         raise account_disabled()
     if expires_at is not None and expires_at <= now():

@@ -1,6 +1,7 @@
 """A session as the API gives it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import BaseModel
@@ -70,15 +71,23 @@ def view_after(draft: Draft, member: Member) -> SessionView:
 
 
 def view_of(workspace: Workspace, member: Member, remarks: Sequence[Notice] = ()) -> SessionView:
+    view = _view(workspace, member.role)
+    return view.model_copy(update={"notices": [*remarks, *view.notices], "remarks": list(remarks)})
+
+
+@lru_cache(maxsize=32)
+def _view(workspace: Workspace, role: Role) -> SessionView:
+    """Kept, since every colleague's page reads the session after each change."""
     state, names = workspace.state, workspace.names.present
     about_data: dict[str, object] = {"n_rows": 0}
-    notices, variables = list(remarks), {}
+    notices: list[Notice] = []
+    variables = {}
     if workspace.has_data:
         analysis = workspace.analysis
         preparation = analysis.preparation
         about_data = {key: getattr(preparation, key) for key in _ABOUT_DATA}
         about_data["n_rows"] = analysis.critic.n_rows
-        notices += [*preparation.notices, *analysis.critic.notices]
+        notices = [*preparation.notices, *analysis.critic.notices]
         variables = {variable.name: vars(variable) for variable in preparation.variables}
 
     def variable(id: str) -> dict[str, object]:
@@ -100,7 +109,7 @@ def view_of(workspace: Workspace, member: Member, remarks: Sequence[Notice] = ()
             "id": workspace.id,
             "name": state.name,
             "revision": workspace.revision,
-            "role": member.role,
+            "role": role,
             "context": state.context,
             "dataset_id": state.dataset_id,
             "data": state.data,
@@ -112,7 +121,7 @@ def view_of(workspace: Workspace, member: Member, remarks: Sequence[Notice] = ()
             "exposure": names.get(state.exposure or ""),
             "outcome": names.get(state.outcome or ""),
             "notices": notices,
-            "remarks": list(remarks),
+            "remarks": [],
         }
     )
 

@@ -88,7 +88,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("file_id", "number", name=op.f("pk_file_chunks")),
     )
     if op.get_bind().dialect.name == "postgresql":
-        # Compressing an upload's chunks takes Postgres several times as long as storing them.
+        # Chunks are compressed already, and trying again takes Postgres several times as long as storing them.
         op.execute("ALTER TABLE file_chunks ALTER COLUMN data SET STORAGE EXTERNAL")
     op.create_table(
         "invitations",
