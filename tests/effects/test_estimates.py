@@ -33,6 +33,11 @@ def test_an_estimate_on_an_invalid_set_says_that_it_is_not_causal(session):
     assert found["notices"][0]["message"] == "This is not the causal effect. The path x <- z -> y stays open."
 
 
+def test_an_estimate_says_when_it_contradicts_a_graph_with_no_causal_path(session):
+    session.draw("z -> x; z -> y")
+    assert session.get("/effect", **ENDS)["notices"][0]["code"] == "against_graph"
+
+
 def test_an_effect_that_no_set_identifies_is_refused(session):
     ok(session.edit("add", "x", "y", kind="two_headed"))
     assert "x <-> y" in refused(session.client.get(f"{session.url}/effect", params=ENDS))
@@ -52,6 +57,7 @@ def test_a_categorical_outcome_is_modelled_by_level_and_gaps_are_counted(api):
     few, many = (session.get("/effect", level=level, **ENDS) for level in ("few", "many"))
     assert (few["model"], few["n_rows"], few["notices"][0]["code"]) == ("logistic", 1990, "incomplete_rows")
     assert few["contrasts"][0]["adjusted"]["high"] < 0 < many["contrasts"][0]["adjusted"]["low"]
+    assert few["contrasts"][0]["odds_ratio"]["high"] < 1 < many["contrasts"][0]["odds_ratio"]["low"]
     assert "Did you mean many?" in refused(api.get(f"{session.url}/effect", params=ENDS | {"level": "mani"}))
     assert "several levels" in session.get("/coefficients")["edges"][0]["missing"]
 

@@ -56,6 +56,36 @@ def test_a_logistic_effect_is_the_marginal_effect_of_statsmodels(rng):
     assert [of_x.raw.standard_error, of_z.raw.standard_error] == pytest.approx(margins.margeff_se, rel=0.05)
 
 
+def test_an_odds_ratio_and_its_interval_are_those_of_statsmodels(rng):
+    z, x = 30 + 7 * rng.standard_normal(3000), rng.random(3000) < 0.4
+    y = rng.random(3000) < expit(0.1 * z + x - 4)
+    estimator = Estimator(lambda: sample_of(z, x, y, x_is=YES_NO, y_is=YES_NO))
+    fit = sm.Logit(y, sm.add_constant(np.column_stack([x, z]))).fit(disp=0, cov_type="HC0")
+    for column, (cause, other) in enumerate(("xz", "zx"), 1):
+        found = estimator.estimate(cause, "y", (other,)).adjusted[0].odds_ratio
+        assert found[:3] == pytest.approx(np.exp([fit.params[column], *fit.conf_int()[column]]), rel=2e-3)
+
+
+@pytest.mark.parametrize("outcome", [{}, YES_NO], ids=["number", "yes or no"])
+@pytest.mark.parametrize("n_exposed", [1, 2, 5])
+def test_intervals_hold_when_few_rows_are_exposed(rng, n_exposed, outcome):
+    held = 0
+    for _ in range(150):
+        z, y = rng.standard_normal((2, 200))
+        sample = sample_of(
+            z, np.arange(200) < n_exposed, y > 0.8 if outcome else y, x_is=YES_NO, y_is=outcome
+        )
+        interval = estimate(sample, ()).adjusted[0].raw
+        held += interval.low <= 0 <= interval.high
+    assert held / 150 > 0.9
+
+
+def test_a_level_with_no_event_has_no_odds_ratio(rng):
+    x = np.arange(200) < 8
+    sample = sample_of(rng.standard_normal(200), x, ~x & (rng.random(200) < 0.3), x_is=YES_NO, y_is=YES_NO)
+    assert np.isnan(estimate(sample).adjusted[0].odds_ratio).all()
+
+
 def test_each_level_is_compared_with_the_first_and_an_ordinal_gets_a_trend(rng):
     z, x = rng.standard_normal(5000), rng.integers(0, 3, 5000)
     y = z + np.array([0, 1, 4])[x] + 0.1 * rng.standard_normal(5000)

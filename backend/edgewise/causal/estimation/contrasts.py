@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edgewise.causal.sample import Variable
-from edgewise.causal.statistics.arrays import Floats, largest, standard_deviation
+from edgewise.causal.statistics.arrays import Flags, Floats, largest, standard_deviation
 from edgewise.causal.statistics.encoding import classes
 from edgewise.wording import listing
 
@@ -16,6 +16,7 @@ class Contrast:
     """A weighted sum of predictions, each with the cause set to `settings[i]`: one value, or one a row.
 
     The sum is the effect of `unit` of the cause. `measure` is the cause as a number in those units.
+    Where one level is set against another, `sides` are the rows of each.
     """
 
     label: str
@@ -23,6 +24,7 @@ class Contrast:
     settings: list[Floats]
     measure: Floats
     unit: float = 1.0
+    sides: tuple[Flags, ...] = ()
 
 
 def contrasts(variable: Variable, values: Floats, straight: bool) -> Iterator[Contrast]:
@@ -63,7 +65,8 @@ def contrasts(variable: Variable, values: Floats, straight: bool) -> Iterator[Co
     first = members[int(class_of[present[0]])]
     reference = first if len(first) == 1 else members[0]
     others = [group for group in groups if group is not reference]
+    in_reference = np.isin(levels, reference)
     for group in others:
         settings = [setting(group), setting(reference)]
-        measure = np.isin(levels, group).astype(float)
-        yield Contrast(f"{name(group)} against {name(reference)}", np.array([1.0, -1.0]), settings, measure)
+        label, sides = f"{name(group)} against {name(reference)}", (np.isin(levels, group), in_reference)
+        yield Contrast(label, np.array([1.0, -1.0]), settings, sides[0].astype(float), sides=sides)

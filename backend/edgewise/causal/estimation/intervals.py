@@ -1,5 +1,6 @@
 """95% intervals from each row's influence on an estimate, so that one method serves every model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -24,6 +25,31 @@ class Interval(NamedTuple):
     def times(self, unit: float) -> "Interval":
         return Interval(*(number * unit for number in self))
 
+    def exp(self) -> "Interval":
+        with np.errstate(over="ignore", invalid="ignore"):
+            estimate, low, high = np.exp(self[:3]).tolist()
+        return Interval(estimate, low, high, estimate * self.standard_error)
+
+
+class Support(NamedTuple):
+    """What the rows of a contrast's two levels leave uncertain, beyond what their residuals show."""
+
+    df: float = np.inf
+    unseen_variance: float = 0.0
+
+    @classmethod
+    def of(cls, sides: Sequence[Floats], binary: bool, noise: float) -> "Support":
+        """`sides` are each level's outcomes, and `noise` is the variance that the model leaves.
+
+        The degrees of freedom are Welch's. A level whose outcomes are all alike has no residuals to show
+        its error, so it is given Agresti and Coull's variance, or else that of the noise.
+        """
+        sizes = np.array([len(side) for side in sides], dtype=float)
+        df = (1 / sizes).sum() ** 2 / (1 / (sizes**2 * np.maximum(sizes - 1, 1))).sum()
+        alike = sizes[[side.min() == side.max() for side in sides]]
+        unseen = 2 * (alike + 2) / (alike + 4) ** 3 if binary else noise / alike
+        return cls(float(df), float(unseen.sum()))
+
 
 UNDEFINED = Interval(np.nan, np.nan, np.nan, np.nan)
 
@@ -45,22 +71,23 @@ class Dependence:
                 return cls("clustered", cluster_of_row)
         return cls("robust")
 
-    def interval(self, estimate: float, influence: Floats, residual_df: int) -> Interval:
+    def interval(self, estimate: float, influence: Floats, residual_df: int, support: Support) -> Interval:
         """The estimate's error is about the sum of `influence`."""
         if self.errors == "autocorrelation_robust":
             variance, df = _long_run_variance(influence, len(influence) - residual_df)
         else:
             variance, df = float(influence @ influence), residual_df
-        interval = _t_interval(estimate, variance, min(df, residual_df))
+        most_df, unseen = min(residual_df, support.df), support.unseen_variance
+        interval = _t_interval(estimate, variance + unseen, min(df, most_df))
         if self.cluster_of_row is None:
             return interval
         sums = np.bincount(self.cluster_of_row, influence)
-        clustered = _t_interval(estimate, len(sums) * sums.var(ddof=1), min(len(sums) - 1, residual_df))
+        clustered = _t_interval(estimate, len(sums) * sums.var(ddof=1) + unseen, min(len(sums) - 1, most_df))
         # The sums vanish where the exposure is the group itself, and can be small by chance in few groups.
         return max(clustered, interval, key=lambda each: each.high)
 
 
-def _t_interval(estimate: float, variance: float, df: int) -> Interval:
+def _t_interval(estimate: float, variance: float, df: float) -> Interval:
     error = float(np.sqrt(variance))
     reach = error * float(stdtrit(df, 0.975))
     return Interval(estimate, estimate - reach, estimate + reach, error)

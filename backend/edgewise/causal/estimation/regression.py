@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit
 
 from edgewise.causal.estimation.contrasts import Contrast, contrasts
-from edgewise.causal.estimation.intervals import UNDEFINED, Dependence, Interval
+from edgewise.causal.estimation.intervals import UNDEFINED, Dependence, Interval, Support
 from edgewise.causal.sample import Sample, Variable
 from edgewise.causal.statistics.arrays import Flags, Floats, largest
 from edgewise.causal.statistics.encoding import encode, whitening
@@ -27,12 +27,16 @@ _SPARE_ROWS = 3
 
 @dataclass(frozen=True)
 class Effect:
-    """`partial_f` is Cohen's f of the contrast in a linear model: its t over the root of the df."""
+    """`partial_f` is Cohen's f of the contrast in a linear model: its t over the root of the df.
+
+    A logistic model gives an `odds_ratio` too, among rows that are alike in the other predictors.
+    """
 
     contrast: str
     raw: Interval
     standardised: Interval
     partial_f: float
+    odds_ratio: Interval | None = None
 
 
 def model_for(outcome: Variable) -> Model:
@@ -129,7 +133,9 @@ class Regression:
         direction = mean_change @ self._whitening
         lost = mean_change - self.covariance @ self._whitening @ direction
         if np.linalg.norm(lost) > 1e-4 * np.linalg.norm(mean_change):  # other predictors determine it
-            return Effect(contrast.label, UNDEFINED, UNDEFINED, np.nan)
+            return Effect(
+                contrast.label, UNDEFINED, UNDEFINED, np.nan, UNDEFINED if self.model == "logistic" else None
+            )
 
         if self.model == "linear":
             by_row = np.atleast_1d(change @ (self._whitening[span] @ self._coefficients[1:]))
@@ -137,21 +143,43 @@ class Regression:
         else:
             by_row, gradient = self._in_probability(predictor, contrast.weights, settings)
         estimate = float(by_row.mean())
-        influence = gradient @ self._inverse_information @ self._design
-        influence *= self._residuals
+        influence = self._influence(gradient)
         influence += (by_row - estimate) / self.n_rows
 
-        df = self.n_rows - len(self._design)
+        support = Support()
+        if contrast.sides:
+            sides = [self._response[side] for side in contrast.sides]
+            support = Support.of(sides, self.model == "logistic", self._unexplained)
         variance, spreads = _variance_and_influence(contrast.measure)
         ratio = float(np.sqrt(variance / self.variance))
         spreads -= self._response_influence
         noise = np.linalg.norm(direction) * np.sqrt(max(self._unexplained, 1e-300))
         return Effect(
             contrast.label,
-            self.dependence.interval(estimate, influence, df).times(self._unit / contrast.unit),
-            self.dependence.interval(estimate, estimate * spreads + influence, df).times(ratio),
+            self._interval(estimate, influence, support).times(self._unit / contrast.unit),
+            self._interval(estimate, estimate * spreads + influence, support).times(ratio),
             float(abs(direction @ self._least_squares[1:]) / noise),
+            self._odds_ratio(direction, contrast.unit, support) if self.model == "logistic" else None,
         )
+
+    def _odds_ratio(self, direction: Floats, unit: float, support: Support) -> Interval:
+        if support.unseen_variance:  # one level's odds are 0 or infinite
+            return UNDEFINED
+        log_ratio = float(direction @ self._coefficients[1:])
+        return (
+            self._interval(log_ratio, self._influence(np.append(0.0, direction)), support)
+            .times(1 / unit)
+            .exp()
+        )
+
+    def _influence(self, gradient: Floats) -> Floats:
+        """Each row's, through the coefficients, on an estimate with this gradient in them."""
+        influence: Floats = gradient @ self._inverse_information @ self._design
+        influence *= self._residuals
+        return influence
+
+    def _interval(self, estimate: float, influence: Floats, support: Support) -> Interval:
+        return self.dependence.interval(estimate, influence, self.n_rows - len(self._design), support)
 
     def _in_probability(
         self, predictor: str, weights: Floats, settings: list[Floats]

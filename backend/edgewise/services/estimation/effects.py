@@ -54,6 +54,7 @@ class ContrastView(BaseModel):
     adjusted: IntervalView
     unadjusted: IntervalView
     standardised: IntervalView
+    odds_ratio: IntervalView | None = Field(description="Of a logistic model, given the adjustment set")
     confounding_to_zero: Number
     confounding_to_insignificant: Number
 
@@ -96,6 +97,11 @@ def effect_in(workspace: Workspace, query: EstimateQuery) -> EffectView:
 
     flaw = flaw_of(estimand, adjusted)
     notices = [Notice("invalid_set", f"This is not the causal effect. {flaw.reason}")] if flaw else []
+    if not (flaw or estimand.causal_edges) and any(
+        each.raw.low * each.raw.high > 0 for each in found.adjusted
+    ):
+        message = "The graph says that this effect is zero, and the data disagree: it lacks an edge or a hidden cause."
+        notices.append(Notice("against_graph", message))
     if left_out := workspace.analysis.preparation.n_rows - found.n_rows:
         message = f"Leaves out {counted(left_out, 'row')} with a gap in one of these variables."
         notices.append(Notice("incomplete_rows", message))
@@ -116,6 +122,7 @@ def effect_in(workspace: Workspace, query: EstimateQuery) -> EffectView:
                 adjusted=IntervalView.of(effect.raw),
                 unadjusted=IntervalView.of(crude.raw),
                 standardised=IntervalView.of(effect.standardised),
+                odds_ratio=IntervalView.of(effect.odds_ratio) if effect.odds_ratio else None,
                 confounding_to_zero=robustness(effect).to_zero,
                 confounding_to_insignificant=robustness(effect).to_insignificant,
             )
