@@ -8,6 +8,7 @@ import json
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -49,7 +50,7 @@ class EditedSession:
 
     def __init__(self, client: httpx.Client, table: bytes, graph: Graph, **data: Any) -> None:
         self.client = client
-        dataset = client.post("/datasets", files={"file": ("table", table)}).raise_for_status().json()
+        dataset = client.post("/datasets", files={"file": BytesIO(table)}).raise_for_status().json()
         session = client.post("/sessions", json={"name": "Edits", "dataset_id": dataset["id"], "data": data})
         self.url = f"/sessions/{session.raise_for_status().json()['id']}"
         edges = [{"source": source, "target": target} for source, target in graph.sorted_edges]

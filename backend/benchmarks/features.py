@@ -10,6 +10,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from io import BytesIO
 from typing import Annotated, Any
 
 import httpx
@@ -45,7 +46,8 @@ class TimedSession:
 
     def __init__(self, client: httpx.Client, study: Study) -> None:
         self.client, self.times, self.url = client, Times(), ""
-        dataset = self.send("upload", "POST", "/datasets", files={"file": study.table.to_parquet()}).json()
+        file = BytesIO(study.table.to_parquet())
+        dataset = self.send("upload", "POST", "/datasets", files={"file": file}).json()
         new = {"name": "Forest", "dataset_id": dataset["id"], "loop": {"strategy": "ranked"}}
         self.id = self.send("new session", "POST", "/sessions", json=new).json()["id"]
         self.url = f"/sessions/{self.id}"

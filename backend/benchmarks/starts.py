@@ -4,11 +4,13 @@ The plain calls get the very rows that Edgewise hands to lingam (its order and u
 same seed. They run on one thread as our tasks do, since FastICA's path depends on the last digits.
 To stay short, bnlearn's bootstrap is timed on 10 of its 200 like runs, and the four starts at 100 variables
 get one edge a variable. `--full` runs all 200, and keeps to two edges.
+The wait in the queue is a large and random part of the time of `tabu`, so ours is the median of five new uploads.
 """
 
 import sys
 import time
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -79,8 +81,9 @@ def row(work: str, peer: str, ours: float, theirs: float, result: str) -> None:
     print(f"| {work} | {peer} | {ours:.2f} | {theirs:.1f} | {theirs / ours:.1f} | {result} |", flush=True)
 
 
-def tabu(case: Case) -> None:
-    ours, candidates = case.timed("/discoveries", algorithms=[{"name": "tabu"}])
+def tabu(cases: list[Case]) -> None:
+    runs = [case.timed("/discoveries", algorithms=[{"name": "tabu"}]) for case in cases]
+    case, ours, candidates = cases[0], median(seconds for seconds, _ in runs), runs[0][1]
     theirs, climbed = case.bnlearn("arcs <- arcs(hc(rows))")
     found = case.graph_of(candidates[0])
     lower = case.critic.bic(climbed) - case.critic.bic(found)
@@ -140,7 +143,7 @@ def main() -> None:
         # The worker loads the libraries in the first seconds after it starts.
         small.timed("/discoveries", algorithms=[{"name": "tabu"}])
         print("| Work | Peer | Ours (s) | Peer (s) | Times faster | Result |\n|---|---|---:|---:|---:|---|")
-        tabu(large)
+        tabu([large, *(Case(client, Path(folder), 100) for _ in range(4))])
         bootstrap(small)
         four_starts(small)
         four_starts(large if FULL else Case(client, Path(folder), 100, edges=1))

@@ -1,5 +1,6 @@
 """Datasets over the API: upload, reading again, sharing, deleting, and what a session's members see."""
 
+import gzip
 import io
 import json
 
@@ -46,6 +47,19 @@ def test_a_refused_upload_leaves_nothing(api, lab):
     assert "no rows" in refused(send(api, "a,b\n"))
     assert "options.separator" in refused(send(api, separator="x"))
     assert (n_chunks(lab), ok(api.get("/datasets"))["datasets"]) == (before, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        (lambda: gzip.compress(b"1,2\n" * 2**20) * 1000, "2,048 MB"),
+        (lambda: b"a,b\r\n1,2\r\n" + b"x" * 2**25, "Line 3 is longer"),
+    ],
+    ids=["gzip", "line"],
+)
+def test_a_file_far_over_a_limit_is_refused_before_it_is_stored(api, monkeypatch, content, named):
+    monkeypatch.delattr(uploads, "store_file")
+    assert named in refused(api.post("/datasets", files={"file": content()}), 413)
 
 
 def test_endless_filters_are_refused(api):

@@ -106,7 +106,8 @@ def test_each_gain_of_a_family_is_the_critics_change_in_bic():
             parents = chosen - {child}
             family = inquiry.index[child], [inquiry.index[name] for name in parents]
             gains = inquiry.family_costs.additions(*family)
-            gains[family[1]] = inquiry.family_costs.removals(*family)
+            cost, gains[family[1]] = inquiry.family_costs.cost_and_removals(*family)
+            assert cost == pytest.approx(inquiry.family_costs.cost(*family))
             for other in set(sample.names) - {child}:
                 expected = bic(child, parents) - bic(child, parents ^ {other})
                 assert gains[inquiry.index[other]] == pytest.approx(expected, abs=1e-5)

@@ -7,10 +7,12 @@ import zipfile
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pyreadstat
 import pytest
 
-from edgewise.tables.reading import Limits
+from edgewise.tables.reading import Limits, screen
+from edgewise.tables.reading.raw import damaged
 from tests.tables.files import column, notice, read, refusal, spelled
 
 FRAME = pd.DataFrame(
@@ -66,6 +68,17 @@ def test_a_file_cut_short_is_refused(content):
 
 def test_the_unpacked_size_is_limited(content):
     assert refusal(read, content, Limits(max_unpacked_bytes=50)).code == "unpacked_too_large"
+
+
+def test_want_of_memory_is_not_taken_for_damage():
+    with pytest.raises(MemoryError), damaged("Parquet", pa.ArrowException):
+        raise pa.ArrowMemoryError
+
+
+def test_a_gzip_file_with_a_garbled_middle_is_refused():
+    packed = gzip.compress(b"a,b\n" + b"1,2\n" * 1000)
+    screen(io.BytesIO(garbled := packed[:10] + b"\xff" * 20 + packed[30:]), Limits())
+    assert refusal(read, garbled).code == "unreadable_file"
 
 
 def test_the_largest_sheet_is_read_and_another_can_be_chosen():

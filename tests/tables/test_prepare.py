@@ -124,6 +124,11 @@ def test_a_table_of_text_with_a_thousand_levels_gets_a_message():
     )
 
 
+def test_an_ordinal_variable_is_not_curved_in_silence():
+    result = prepared(noise(), columns={"a": {"bins": [-1, 0, 1], "curved": True}}).preparation
+    assert (result.variables[0].curved, [notice.code for notice in result.notices]) == (False, ["not_curved"])
+
+
 def test_columns_are_prepared_as_the_specification_says():
     frame = noise(
         c=lambda frame: np.exp(frame.a[::-1].values),

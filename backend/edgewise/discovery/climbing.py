@@ -32,22 +32,27 @@ class Climber:
 
     def __init__(self, costs: FamilyCosts, allowed: Marks, required: Marks) -> None:
         size = len(allowed)
-        self.allowed, self._required = allowed, required
+        self._allowed, self._required = allowed, required
         self.edges: Marks = np.zeros_like(allowed)
         self.parents: list[Parents] = [()] * size
         self._additions = lru_cache(maxsize=30_000)(costs.additions)
-        self._removals = lru_cache(maxsize=100_000)(costs.removals)
-        self._cost = lru_cache(maxsize=100_000)(costs.cost)
+        self._family = lru_cache(maxsize=100_000)(costs.cost_and_removals)
         self._pruned = lru_cache(maxsize=100_000)(self._prune)
-        self._costs = [self._cost(child, ()) for child in range(size)]
+        self._turned = lru_cache(maxsize=100_000)(self._turn)
+        self._costs = [self._family(child, ())[0] for child in range(size)]
         # Directed paths are counted, because a count can be kept up when an edge goes and a flag cannot.
         self._paths = np.eye(size, dtype=np.int64)
-        self._toggles = np.column_stack([self._additions(child, ()) for child in range(size)])
+        self._toggles = np.empty((size, size))
+        self._stale = set(range(size))
         self.adopt({child: tuple(np.flatnonzero(required[:, child]).tolist()) for child in range(size)})
 
     @property
     def cost(self) -> float:
         return sum(self._costs)
+
+    def allow(self, allowed: Marks) -> None:
+        self._allowed = allowed
+        self._turned.cache_clear()
 
     def adopt(self, families: Mapping[int, Parents]) -> None:
         """Give these children other parents. Edges go before others come, so no cycle arises on the way."""
@@ -58,21 +63,29 @@ class Climber:
         for child, new in changed.items():
             for parent in set(new).difference(self.parents[child]):
                 self._count_paths(parent, child, 1)
-            self.parents[child], self._costs[child] = new, self._cost(child, new)
-            self._toggles[:, child] = self._additions(child, new)
-            self._toggles[list(new), child] = self._removals(child, new)
+            self.parents[child], self._costs[child] = new, self._family(child, new)[0]
+        self._stale.update(changed)
 
     def _count_paths(self, source: int, target: int, sign: int) -> None:
         self.edges[source, target] = sign > 0
         paths = self._paths
         above = paths[:, source].nonzero()[0]
-        paths[above] = (paths[above] + sign * paths[above, source, None] * paths[target]) % PRIME
+        rows = paths.take(above, 0)
+        rows += rows[:, source, None] * (sign * paths[target])
+        paths[above] = rows - rows // PRIME * PRIME  # numpy vectorises this, and not %
 
     def moves(self) -> Floats:
         """The gain of adding or removing each edge; where its opposite is present, of reversing that."""
-        opposite, toggles = self.edges.T, self._toggles
-        legal = self.allowed & ~self._required & (opposite == self._paths.T)
-        return np.where(legal, np.where(opposite, toggles + toggles.T, toggles), -np.inf)
+        toggles = self._toggles
+        while self._stale:
+            parents = self.parents[child := self._stale.pop()]
+            toggles[:, child] = self._additions(child, parents)
+            toggles[:, child].put(parents, self._family(child, parents)[1])
+        moves = toggles.copy()
+        sources, targets = np.divmod(np.flatnonzero(self.edges), len(moves))
+        moves[targets, sources] += toggles[sources, targets]
+        np.putmask(moves, (self.edges != self._paths).T | self._required | ~self._allowed, -np.inf)
+        return moves
 
     def move(self, source: int, target: int) -> None:
         without = tuple(parent for parent in self.parents[source] if parent != target)
@@ -86,20 +99,23 @@ class Climber:
         One wrong direction draws in extra edges that then hold it in place; no single edit undoes that.
         """
         if not (
-            self.edges[source, target] and self.allowed[target, source] and self._paths[source, target] == 1
+            self.edges[source, target] and self._allowed[target, source] and self._paths[source, target] == 1
         ):
             return None
-        pool = sorted({*self.parents[source], *self.parents[target], target} - {source})
+        return self._turned(source, target, self.parents[source], self.parents[target])
+
+    def _turn(self, source: int, target: int, of_source: Parents, of_target: Parents) -> Turn:
+        pool = sorted({*of_source, *of_target, target} - {source})
         gain, chosen = 0.0, []
-        for child in (source, target):
-            allowed = self.allowed[:, child]
+        for child, parents in ((source, of_source), (target, of_target)):
+            allowed = self._allowed[:, child]
             chosen.append(self._pruned(child, tuple([parent for parent in pool if allowed[parent]])))
-            gain += self._cost(child, self.parents[child]) - self._cost(child, chosen[-1])
+            gain += self._family(child, parents)[0] - self._family(child, chosen[-1])[0]
         return Turn(gain, *chosen)
 
     def _prune(self, child: int, parents: Parents) -> Parents:
         most, worst = 0.0, None
-        for parent, gain in zip(parents, self._removals(child, parents), strict=True):
+        for parent, gain in zip(parents, self._family(child, parents)[1], strict=True):
             if gain > most + TIE and not self._required[parent, child]:
                 most, worst = gain, parent
         return parents if worst is None else self._pruned(child, tuple([p for p in parents if p != worst]))

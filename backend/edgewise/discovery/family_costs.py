@@ -1,6 +1,7 @@
 """BIC of one child with its parents, and of every addition and removal, from the correlation matrix."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import log
 
 import numpy as np
@@ -15,6 +16,8 @@ TINY = 1e-12
 
 UNFIT = 1e10
 """Dearer than any family, yet finite: if knowledge requires such a family, the rest can still be compared."""
+
+_identity = lru_cache(maxsize=32)(np.eye)
 
 
 class FamilyCosts:
@@ -46,20 +49,21 @@ class FamilyCosts:
         residual = self._residual(child, self._columns(parents))
         return 0.0 if residual is None else 1 - float(residual.trace()) / len(residual)
 
-    def removals(self, child: int, parents: Sequence[int]) -> list[float]:
-        """By how much the cost falls when each parent leaves."""
+    def cost_and_removals(self, child: int, parents: Sequence[int]) -> tuple[float, list[float]]:
+        """The cost, and by how much it falls when each parent leaves."""
         columns = self._columns(parents) + self._responses[child]
         if len(columns) == len(parents) + 1 <= self._most_columns:
-            # One inverse holds each parent's partial correlation with the child.
-            inverse = _solve(self._matrix.take(columns, 0).take(columns, 1), np.eye(len(columns)))
+            # One inverse holds what is left of the child, and each parent's partial correlation with it.
+            taken, n, price = np.array(columns), self._n, self._price
+            inverse = _solve(self._matrix.take(taken, 0).take(taken, 1), _identity(len(columns)))
             if inverse is not None:
                 *shared, own = inverse[-1].tolist()
-                shares = (
-                    x * x / (y * own) for x, y in zip(shared, inverse.diagonal().tolist(), strict=False)
-                )
-                return [self._price + self._n * log(max(1 - share, TINY)) for share in shares]
+                return price * len(parents) - n * log(own), [
+                    price + n * log(max(1 - x * x / (y * own), TINY))
+                    for x, y in zip(shared, inverse.diagonal().tolist(), strict=False)
+                ]
         cost = self.cost(child, parents)
-        return [
+        return cost, [
             cost - self.cost(child, [other for other in parents if other != parent]) for parent in parents
         ]
 

@@ -82,7 +82,8 @@ def _cost_of_knowledge(inquiry: Inquiry, climber: Climber, options: Tabu) -> tup
     conceivable = Knowledge(required=knowledge.required, lags=knowledge.lags).allowed(inquiry.nodes)
     if np.array_equal(inquiry.allowed, conceivable):
         return ()
-    obedient, climber.allowed = climber.cost, conceivable
+    obedient = climber.cost
+    climber.allow(conceivable)
     _optimise(inquiry, climber, options)
     saved = obedient - climber.cost
     free = inquiry.class_of(Graph.of(inquiry.nodes, inquiry.edges(climber.edges)))

@@ -102,12 +102,20 @@ def test_the_likelihood_of_categories_is_near_the_multinomials(rng):
     assert critic.associations(dag("x -> y")).log_likelihood - apart == pytest.approx(joined - apart, rel=0.1)
 
 
-def test_the_logit_agrees_with_scikit_learn(rng):
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize(
+    ("strength", "outlier"), [(1, 0), (30, 0), (3, 5000)], ids=["plain", "separated", "outlier"]
+)
+def test_the_logit_agrees_with_scikit_learn(rng, classes, strength, outlier):
     x = rng.normal(size=(500, 2))
-    y = (x @ rng.normal(size=(2, 4)) + rng.gumbel(size=(500, 4))).argmax(axis=1)
-    expected = LogisticRegression(C=10, tol=1e-10, max_iter=1000).fit(x, y).predict_proba(x)
-    found = class_probabilities(np.vstack([np.ones(500), x.T]), np.eye(4)[y].T)
-    assert pytest.approx(expected, abs=1e-3) == found.T
+    x[0] += outlier
+    y = (strength * x @ rng.normal(size=(2, classes)) + rng.gumbel(size=(500, classes))).argmax(axis=1)
+    design, counts = np.column_stack([np.ones(500), x]), np.eye(classes)[y]
+    # Of two classes it gives slopes to one only, which halves their ridge. It has none on the intercepts.
+    model = LogisticRegression(C=20 if classes == 2 else 10, tol=1e-10, solver="newton-cg", max_iter=1000)
+    expected = model.fit(x, y).predict_proba(x)
+    found = class_probabilities(design.T, counts.T)
+    assert pytest.approx(expected, abs=0.02 if strength > 1 else 1e-3) == found.T
 
 
 def test_many_levels_earn_no_effect_by_chance(rng):

@@ -22,6 +22,7 @@ from edgewise.store.models.datasets import Dataset
 from edgewise.store.schema import new_id
 from edgewise.tables import example
 from edgewise.tables.description import ReadOptions
+from edgewise.tables.limits import Limits
 from edgewise.tables.recipes import suggest
 from edgewise.tables.scratch import scratch_folder
 from edgewise.tables.spec import DataSpec
@@ -54,8 +55,15 @@ def parse_options(text: str) -> ReadOptions:
         ) from None
 
 
+def _limits(lab: Lab) -> Limits:
+    return Limits(lab.settings.max_unpacked_bytes, lab.settings.max_columns)
+
+
 def receive(lab: Lab, account: Account, filename: str, file: IO[bytes], options: ReadOptions) -> Upload:
     """Store a file's bytes, to be read now or by a job."""
+    from edgewise.tables.reading import screen
+
+    screen(file, _limits(lab))
     filename = "".join(filter(str.isprintable, PureWindowsPath(filename).name))[-200:].strip() or "table"
     return Upload(
         dataset_id=new_id(),
@@ -94,15 +102,14 @@ def read_upload(lab: Lab, upload: Upload, progress: Callable[[float], None] = la
 
 
 def _read(lab: Lab, upload: Upload, parquet_id: str, progress: Callable[[float], None]) -> None:
-    from edgewise.tables.reading import Limits, read_table
+    from edgewise.tables.reading import read_table
     from edgewise.tables.stored import write_parquet
 
-    limits = Limits(lab.settings.max_unpacked_bytes, lab.settings.max_columns)
     with scratch_folder() as scratch:
         path = scratch / "upload"
         with path.open("wb") as file:
             file.writelines(FileReader(lab.db, upload.upload_id).chunks())
-        table = read_table(path, upload.options, limits, lambda share: progress(READING_SHARE * share))
+        table = read_table(path, upload.options, _limits(lab), lambda share: progress(READING_SHARE * share))
     with TemporaryFile() as parquet:
         write_parquet(table, parquet)
         parquet.seek(0)

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import IO
 
 from edgewise.problems import Invalid
 from edgewise.tables.description import ReadOptions
-from edgewise.tables.reading.archives import GZIP, ZIP, unpack
+from edgewise.tables.limits import Limits
+from edgewise.tables.reading.archives import GZIP, ZIP, screen_gzip, unpack
 from edgewise.tables.reading.delimited import read_delimited
+from edgewise.tables.reading.dialect import screen_lines
 from edgewise.tables.reading.labelled import read_sas, read_sas_transport, read_spss, read_stata
 from edgewise.tables.reading.parquet import read_parquet
-from edgewise.tables.reading.raw import Limits, RawTable, Source
+from edgewise.tables.reading.raw import START_BYTES, RawTable, Source
 from edgewise.tables.reading.understanding import understand
 from edgewise.tables.reading.workbooks import read_workbook
 from edgewise.tables.scratch import scratch_folder
 from edgewise.tables.table import Table
 
-__all__ = ["Limits", "is_text", "read_table"]
+__all__ = ["Limits", "is_text", "read_table", "screen"]
 
 Reader = Callable[[Source], RawTable]
 
@@ -49,7 +52,18 @@ def read_table(
     with scratch_folder() as scratch:
         source = Source(path, scratch, options or ReadOptions(), limits or Limits(), progress)
         unpack(source)
-        return understand(_reader(source)(source), source)
+        return understand(_reader(source.start())(source), source)
+
+
+def screen(file: IO[bytes], limits: Limits) -> None:
+    """Refuse what shows quickly to be far over a limit, before time is spent on storing it. Rewinds the file."""
+    start = file.read(START_BYTES)
+    file.seek(0)
+    if start.startswith(GZIP):
+        screen_gzip(file, limits)
+    elif _reader(start) is read_delimited:
+        screen_lines(file)
+    file.seek(0)
 
 
 def is_text(start: bytes) -> bool:
@@ -57,8 +71,7 @@ def is_text(start: bytes) -> bool:
     return not any(start.startswith(signs) for signs in (ZIP, GZIP, *READERS))
 
 
-def _reader(source: Source) -> Reader:
-    start = source.start()
+def _reader(start: bytes) -> Reader:
     if not start:
         raise Invalid("empty_file", "The file is empty. Check that the export finished, and upload it again.")
     for signs, kind in OTHER_FILES.items():

@@ -1,19 +1,24 @@
 """gzip and zip, unpacked to a scratch file within the limit."""
 
-import gzip
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import PurePosixPath
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from isal import igzip, isal_zlib
+
 from edgewise.problems import Invalid
+from edgewise.tables.limits import Limits
 from edgewise.tables.reading.raw import Source, damaged
 from edgewise.wording import did_you_mean, listing
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 GZIP = (b"\x1f\x8b",)
 ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+GZIP_ERRORS = (isal_zlib.error, *ZIP_ERRORS)
 NOT_TABLES = {".pdf", ".doc", ".docx", ".html", ".xml", ".json", ".md", ".png", ".jpg", ".zip", ".nc"}
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
@@ -28,8 +33,15 @@ def unpack(source: Source) -> None:
                 with archive.open(member) as packed:
                     _copy(packed, source, "unzipped")
     if source.start().startswith(GZIP):
-        with damaged("a gzip file", *ZIP_ERRORS), gzip.open(source.path) as packed:
+        with damaged("a gzip file", *GZIP_ERRORS), igzip.open(source.path) as packed:
             _copy(packed, source, "gunzipped")
+
+
+def screen_gzip(file: IO[bytes], limits: Limits) -> None:
+    """Unpack it to nowhere, as it does not reliably state its size. Damage is left for `unpack` to report."""
+    with suppress(*GZIP_ERRORS), igzip.open(file) as packed:
+        for _ in _pieces(packed, limits):
+            pass
 
 
 def _choose(archive: ZipFile, source: Source) -> ZipInfo:
@@ -57,6 +69,11 @@ def _choose(archive: ZipFile, source: Source) -> ZipInfo:
 def _copy(packed: IO[bytes] | BufferedIOBase, source: Source, name: str) -> None:
     source.path = source.scratch / name
     with source.path.open("wb") as plain:
-        while piece := packed.read(2**22):
-            source.limits.check_bytes(plain.tell() + len(piece))
-            plain.write(piece)
+        plain.writelines(_pieces(packed, source.limits))
+
+
+def _pieces(packed: IO[bytes] | BufferedIOBase, limits: Limits) -> Iterator[bytes]:
+    size = 0
+    while piece := packed.read(2**22):
+        limits.check_bytes(size := size + len(piece))
+        yield piece

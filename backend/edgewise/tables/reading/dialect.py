@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import IO, Any, get_args
 
 import charset_normalizer
@@ -107,6 +108,20 @@ def _first_lines(file: IO[str]) -> list[str]:
         lines.append(line)
         length += len(line) * (len(lines) > FEWEST_HEAD_LINES)
     return lines
+
+
+def screen_lines(file: IO[bytes]) -> None:
+    """Look here and there for a line that is too long in any encoding."""
+    most = 4 * LONGEST_LINE
+    for probe in count():
+        file.seek(probe * most)
+        if not (line := file.readline(most)):
+            return
+        if len(line) == most and b"\r" not in line:
+            file.seek(0)
+            before = (file.read(most) for _ in range(probe))
+            breaks = sum(max(piece.count(b"\n"), piece.count(b"\r")) for piece in before)
+            raise too_long(f"Line {breaks + 1:,}")
 
 
 def too_long(which_line: str) -> TooLarge:

@@ -8,36 +8,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from edgewise.problems import Invalid, TooLarge
+from edgewise.problems import Invalid
 from edgewise.tables.description import Reading, ReadOptions, TableNotice
+from edgewise.tables.limits import Limits
 
 # pyarrow ships no types.
 Array = Any
 
 PARSING_SHARE = 0.5
-
-
-@dataclass(frozen=True)
-class Limits:
-    max_unpacked_bytes: int = 2 * 2**30
-    max_columns: int = 2000
-
-    def check_bytes(self, size: int) -> None:
-        if size > self.max_unpacked_bytes:
-            raise TooLarge(
-                "unpacked_too_large",
-                f"Unpacked, the table is over this server's limit of {self.max_unpacked_bytes / 2**20:,.0f} MB. "
-                "Upload fewer rows or columns, or ask the administrator to raise EDGEWISE_MAX_UNPACKED_BYTES.",
-            )
-
-    def check_shape(self, n_rows: int, n_columns: int, cell_bytes: int = 8) -> None:
-        if n_columns > self.max_columns:
-            raise TooLarge(
-                "too_many_columns",
-                f"The table has {n_columns:,} columns and this server's limit is {self.max_columns:,}. "
-                "Upload fewer, or ask the administrator to raise EDGEWISE_MAX_COLUMNS.",
-            )
-        self.check_bytes(n_rows * n_columns * cell_bytes)
+START_BYTES = 32
+"""Enough to tell a file's format."""
 
 
 @dataclass
@@ -54,7 +34,7 @@ class Source:
 
     def start(self) -> bytes:
         with self.path.open("rb") as file:
-            return file.read(32)
+            return file.read(START_BYTES)
 
     def notice(self, code: str, message: str, **details: Any) -> None:
         self.notices.append(TableNotice(code=code, message=message, **details))
@@ -102,6 +82,8 @@ def damaged(kind: str, *errors: type[Exception]) -> Iterator[None]:
     """Turn a library's complaint about a file into a refusal."""
     try:
         yield
+    except MemoryError:
+        raise  # Arrow's is also one of its complaints.
     except errors as error:
         cause = "".join(filter(str.isprintable, str(error)[:200])).rstrip(".")
         raise Invalid(
