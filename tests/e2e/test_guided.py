@@ -67,6 +67,23 @@ def test_a_proposal_from_before_an_answer_cannot_be_accepted(page, server):
     expect(workspace.button("Accept all 5 changes")).to_be_enabled()
 
 
+def test_the_first_screen_draws_no_arrow_that_the_data_leave_open_and_the_last_leads_to_the_proposal(
+    page, server
+):
+    workspace = Workspace(page, start(server.client("ada"), "wind -> waves", "guided"))
+    expect(workspace.graph).to_contain_text("no arrow: either way")
+    expect(workspace.graph.locator(".link")).to_have_count(1)
+    expect(workspace.graph.locator(".head")).to_have_count(0)
+    workspace.button(re.compile("^Proposal")).click()
+    expect(page.get_by_role("dialog")).to_contain_text("The direction of 1 edge is still open")
+    workspace.button("Close").click()
+
+    workspace.button("wind affects waves").click()
+    workspace.button("See the proposal").click()
+    workspace.button("Accept the change").click()
+    workspace.expect_edges("wind → waves")
+
+
 def test_a_doubted_answer_is_shown_with_its_evidence(page, server, axe):
     session = start(server.client("ada"), TRUTH, "guided")
     session.answer("growth", "sun")

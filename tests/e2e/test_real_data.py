@@ -48,6 +48,7 @@ def test_adult_goes_from_upload_to_a_final_graph(page, server, reference, axe):
     workspace, session = start_ranked(page, server)
     assert {variable["type"] for variable in session.get()["variables"]} >= {"continuous", "categorical"}
     expect(workspace.question).to_contain_text("than if the two were unrelated")
+    expect(workspace.button("Not sure")).to_be_in_viewport(ratio=1)
     tau = session.get("/associations")["tau"]
 
     answer_all(workspace, ADULT_ORDER)

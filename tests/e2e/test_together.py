@@ -61,6 +61,44 @@ def test_edits_that_conflict_end_in_one_graph_and_one_history(ada, bea, session,
     assert session.edges == {"rain>soil", "wind>rain"}
 
 
+def test_a_colleagues_answer_does_not_swap_the_question_that_is_being_read(ada, bea, session):
+    pair = bea.asked()
+    words = "Does {} affect {},".format(*pair)
+    bea.page.get_by_label("Reason").fill("I have seen it")
+    session.answer(*pair)
+    bea.expect_edges(" → ".join(pair))
+    expect(ada.question).not_to_contain_text(words)
+    assert bea.asked() == pair
+    expect(bea.page.get_by_label("Reason")).to_have_value("I have seen it")
+
+    bea.button("Not sure").click()
+    expect(bea.question).not_to_contain_text(words)
+
+
+def test_a_window_out_of_sight_gives_its_connection_back_and_catches_up(ada, bea, session):
+    def hide(hidden):
+        bea.page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", {value, configurable: true});
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    face = ada.header.get_by_role("img", name="bea")
+    expect(face).to_be_visible()
+    hide(True)
+    expect(face).to_have_count(0)
+    ok(session.edit("add", "rain", "soil"))
+    ada.expect_edges("rain → soil")
+    bea.expect_edges()
+
+    hide(False)
+    bea.expect_edges("rain → soil")
+    expect(bea.steps.first).to_contain_text("Added rain → soil")
+    expect(face).to_be_visible()
+
+
 def test_presence_selections_and_positions_are_shared(ada, bea):
     expect(ada.header.get_by_role("img", name="bea")).to_be_visible()
     bea.node("soil").click()

@@ -125,6 +125,18 @@ def test_thresholds_act_at_once_and_then_on_the_questions(page, session):
     assert session.get()["loop"]["min_effect"] == 0.6
 
 
+def test_a_session_is_renamed_and_described_from_its_title(page, session, axe):
+    workspace = Workspace(page, session)
+    workspace.button("Test").click()
+    page.get_by_label("What the study is about").fill("A hay meadow")
+    workspace.button("Save").click()
+    page.get_by_label("Name").fill("Meadow")
+    page.keyboard.press("Enter")
+    expect(page).to_have_title("Meadow · Edgewise")
+    assert session.get()["context"] == "A hay meadow"
+    assert axe(page) == []
+
+
 def test_a_drawing_takes_any_name_as_text(page, server, axe):
     workspace = Workspace(page, start(server.client("ada")))
     names = ["<img src=x onerror=alert(1)>", "__proto__"]

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 
+import { seededRandom } from "./annealing";
 import { arrangedLayout } from "./arrange";
 import { bounds, distance, pointOn, route, shortened, type Box } from "./geometry";
 import { nodeBox, restingLayout, type Positions } from "./layout";
@@ -96,4 +97,28 @@ test("no edge runs through a node of a layout by time", () => {
 test.each([5, 7, 12, 60])("the nodes of a small picture of %i stay inside it", (count) => {
   const { left, top, width, height } = bounds(miniature(named(count), undefined, 200, 140).values());
   expect([left >= 0, top >= 0, left + width <= 200, top + height <= 140]).toEqual([true, true, true, true]);
+});
+
+test("a large graph is arranged with short edges that never point back, in little more room than it rests in", () => {
+  const nodes = named(120);
+  const random = seededRandom();
+  const order = nodes
+    .map(({ name }) => [random(), name] as const)
+    .sort(([a], [b]) => a - b)
+    .map(([, name]) => name);
+  const edges = order
+    .slice(1)
+    .map((target, index) => ({ source: order[Math.floor(random() * (index + 1))] as string, target }));
+  const [resting, arranged] = [restingLayout(nodes), arrangedLayout(nodes, edges, 1.6)];
+  const spans = (positions: Positions) =>
+    edges.map(({ source, target }) => {
+      const [from, to] = [source, target].map((name) => nodeBox(name, positions.get(name))) as [Box, Box];
+      return [to.x - from.x, to.y - from.y] as const;
+    });
+  const length = (positions: Positions) => spans(positions).reduce((sum, span) => sum + Math.hypot(...span), 0);
+
+  expect(spans(arranged).filter(([across]) => across < 0)).toEqual([]);
+  expect(length(arranged)).toBeLessThan(length(resting) / 2);
+  expect(bounds(boxesAt(arranged)).width).toBeLessThan(1.2 * bounds(boxesAt(resting)).width);
+  expect(new Set([...arranged.values()].map(({ x, y }) => `${x} ${y}`)).size).toBe(nodes.length);
 });

@@ -43,7 +43,9 @@ const widest = (nodes: readonly GraphNode[]) => Math.max(0, ...nodes.map(({ name
 /** Half the width of an ellipse on which neighbours clear each other, whichever way it slopes there. */
 function ringRadius(nodes: readonly GraphNode[]): number {
   const chord = 2 * Math.sin(Math.PI / Math.max(nodes.length, 2));
-  return Math.max(225, Math.hypot(widest(nodes) + 24, 50 * RING_ASPECT) / Math.min(chord, 0.9));
+  const halves = nodes.map(({ name }) => nodeBox(name).rx);
+  const widestPair = Math.max(0, ...halves.map((half, index) => half + (halves.at(index - 1) as number)));
+  return Math.max(225, Math.hypot(widestPair + 24, 50 * RING_ASPECT) / Math.min(chord, 0.9));
 }
 
 function ring(nodes: readonly GraphNode[]): Map<string, Point> {

@@ -1,4 +1,5 @@
 /** Dagre orders its layers for edges that turn corners. Ours run straight, so they need an order of their own. */
+import { seededRandom, tolerance } from "./annealing";
 import { distance, type Box, type Point } from "./geometry";
 
 const STEPS = 6000;
@@ -17,7 +18,7 @@ function grazes([a, b]: Line, node: Box): boolean {
   return t > 0 && t < 1 && distance(node, { x: a.x + t * (b.x - a.x), y: a.y + t * (b.y - a.y) }) < GAP;
 }
 
-/** Slides nodes along `axis`, in place, by annealing. It is seeded: the same graph gets the same picture. */
+/** Slides nodes along `axis`, in place, by annealing. */
 export function untangle(nodes: Box[], lines: Line[], axis: "x" | "y") {
   const places = () => nodes.map((node) => node[axis]);
   const [low, span] = [Math.min(...places()), Math.max(...places()) - Math.min(...places())];
@@ -43,15 +44,14 @@ export function untangle(nodes: Box[], lines: Line[], axis: "x" | "y") {
     return sum;
   }
 
-  let seed = 1;
-  const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
+  const random = seededRandom();
   let [change, best] = [0, { change: 0, places: places() }];
   for (let step = 0; step < STEPS; step++) {
     const node = nodes[Math.floor(random() * nodes.length)] as Box;
     const [place, before] = [node[axis], untidiness(node)];
     node[axis] = low + (span * Math.floor(random() * (slots + 1))) / slots;
     const worse = untidiness(node) - before;
-    if (worse > -Math.log(random()) * 0.8 * (1 - step / STEPS) ** 2) node[axis] = place;
+    if (worse > tolerance(random, 0.8, step / STEPS)) node[axis] = place;
     else if ((change += worse) < best.change) best = { change, places: places() };
   }
   nodes.forEach((node, index) => (node[axis] = best.places[index] as number));

@@ -59,8 +59,13 @@ export function readAgain(queryKey: QueryKey) {
 }
 
 /** Reads again whatever `useSessionQuery` holds. Events do this by themselves. */
-export function refresh(id: string) {
+export function refreshAfterEvents(id: string) {
   return readAgain(["session", id, "events"]);
+}
+
+/** The same, and the question too: after this user's own change, or an absence. */
+export function refresh(id: string) {
+  return Promise.all([readAgain(["session", id, "question"]), refreshAfterEvents(id)]);
 }
 
 /** Whether something has happened since `useSessionQuery` last read this key. */

@@ -3,3 +3,4 @@ export * from "./current";
 export * from "./focus";
 export * from "./positions";
 export * from "./events";
+export * from "./question";

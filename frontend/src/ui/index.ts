@@ -13,3 +13,4 @@ export * from "./Table";
 export * from "./Tabs";
 export * from "./Toasts";
 export * from "./Avatar";
+export * from "./Form";

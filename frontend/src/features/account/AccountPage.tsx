@@ -3,10 +3,9 @@ import { useState } from "react";
 
 import { api, call, queryClient, type Schemas } from "@/api/client";
 import { Page } from "@/app/Page";
-import { Button, Field, Loaded, ProblemMessage, Section, toast } from "@/ui";
+import { Button, Field, Form, Loaded, ProblemMessage, Section, toast } from "@/ui";
 
 import styles from "./account.module.css";
-import { Form } from "./Form";
 import { useMe } from "./me";
 import { NewPassword } from "./NewPassword";
 import { ProviderButton } from "./ProviderButton";

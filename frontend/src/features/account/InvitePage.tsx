@@ -5,10 +5,9 @@ import { useLocationProperty } from "wouter/use-browser-location";
 
 import { api, call, type Schemas } from "@/api/client";
 import { BarePage } from "@/app/Page";
-import { Button, Loading, ProblemMessage } from "@/ui";
+import { Button, Form, Loading, ProblemMessage } from "@/ui";
 
 import styles from "./account.module.css";
-import { Form } from "./Form";
 import { enter } from "./me";
 import { NewPassword } from "./NewPassword";
 import { ProviderButton } from "./ProviderButton";

@@ -4,10 +4,9 @@ import { useSearchParams } from "wouter";
 
 import { api, call } from "@/api/client";
 import { BarePage } from "@/app/Page";
-import { Button, Field, Notice, ProblemMessage } from "@/ui";
+import { Button, Field, Form, Notice, ProblemMessage } from "@/ui";
 
 import styles from "./account.module.css";
-import { Form } from "./Form";
 import { enter, useSignInOptions } from "./me";
 import { ownPage } from "./ownPage";
 import { ProviderButton } from "./ProviderButton";

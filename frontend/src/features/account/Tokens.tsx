@@ -2,10 +2,22 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { api, call } from "@/api/client";
-import { Badge, Button, Field, Loaded, Notice, ProblemMessage, Section, Select, Table, toastProblem, when } from "@/ui";
+import {
+  Badge,
+  Button,
+  Field,
+  Form,
+  Loaded,
+  Notice,
+  ProblemMessage,
+  Section,
+  Select,
+  Table,
+  toastProblem,
+  when,
+} from "@/ui";
 
 import { Copyable } from "./Copyable";
-import { Form } from "./Form";
 
 const LIFETIMES = [
   { value: "30", label: "After 30 days" },

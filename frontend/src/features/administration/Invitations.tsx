@@ -3,8 +3,7 @@ import { UserPlus } from "lucide-react";
 import { useState } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
-import { Form } from "@/features/account/Form";
-import { Button, Field, Loaded, ProblemMessage, Section, Select, Table, toastProblem, when } from "@/ui";
+import { Button, Field, Form, Loaded, ProblemMessage, Section, Select, Table, toastProblem, when } from "@/ui";
 
 import { LinkDialog } from "./LinkDialog";
 import { refresh } from "./refresh";

@@ -2,6 +2,7 @@ import { SlidersHorizontal } from "lucide-react";
 import { useMemo, useState } from "react";
 
 import type { Schemas } from "@/api/client";
+import { useCriticising } from "@/features/proposal/proposal";
 import { useLoopSettings, useMarks, useSession, type Marks } from "@/session";
 import { Button, Checkbox, decimal, Slider } from "@/ui";
 
@@ -20,8 +21,9 @@ export function Thresholds() {
   const [shown, setShown] = useState(true);
   const [tried, setTried] = useState<Limits | null>(null);
   const limits = tried ?? limitsOf(session);
+  const drawn = (useCriticising() || open) && shown;
   useMarks(
-    useMemo(() => (shown && data ? marksFor(data, limits, tried === null) : null), [shown, data, limits, tried]),
+    useMemo(() => (drawn && data ? marksFor(data, limits, tried === null) : null), [drawn, data, limits, tried]),
   );
 
   if (!hasData) return null;

@@ -2,7 +2,7 @@ import { useState } from "react";
 
 import { api, call } from "@/api/client";
 import { useChange, useSession } from "@/session";
-import { Button, Checkbox, Dialog, Field, ProblemMessage } from "@/ui";
+import { Button, Checkbox, Dialog, Field, Form, ProblemMessage } from "@/ui";
 
 export function NewVariable({ onClose }: { onClose: () => void }) {
   const { path, hasData } = useSession();
@@ -21,13 +21,7 @@ export function NewVariable({ onClose }: { onClose: () => void }) {
 
   return (
     <Dialog title={hasData ? "Add an unmeasured variable" : "Add a variable"} onClose={onClose}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          add.mutate(undefined, { onSuccess: onClose });
-        }}
-      >
+      <Form onSubmit={() => add.mutate(undefined, { onSuccess: onClose })}>
         <Field
           label="Name"
           value={name}
@@ -43,7 +37,7 @@ export function NewVariable({ onClose }: { onClose: () => void }) {
             Add
           </Button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

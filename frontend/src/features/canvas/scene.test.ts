@@ -26,3 +26,15 @@ test("a preview shows what would come and what would go, and a reversal once", (
     ["c → b", "good"],
   ]);
 });
+
+test("a proposed line with no direction takes the place of an association, and the others step back", () => {
+  const links = [
+    { source: "a", target: "b", kind: "undirected", tone: "accent" },
+    { source: "b", target: "a", kind: "undirected", tone: "bad" },
+    { source: "b", target: "c", kind: "undirected", tone: "bad" },
+  ] as const;
+  expect(markedLines([], [{ links }])).toMatchObject([
+    { tone: "accent", faint: false },
+    { target: "c", faint: true },
+  ]);
+});

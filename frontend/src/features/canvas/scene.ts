@@ -16,15 +16,18 @@ export function markedLines(edges: readonly (Link & { pinned: boolean })[], mark
     }),
   );
   const links = [...marks].flatMap(({ links = [] }) => links);
-  const arrows = links.filter((link) => isDirected(link) && !link.onEdge);
-  const offered = arrows.some((arrow) => !lines.has(linkKey(arrow)));
-  const joined = new Set([...edges, ...arrows].map(({ source, target }) => pairKey(source, target)));
+  const offers = new Set(links.filter((link) => !link.onEdge && (isDirected(link) || link.tone === "accent")));
+  const offered = [...offers].some((offer) => !lines.has(linkKey(offer)));
+  const pairsOf = (some: readonly Link[]) => new Set(some.map(({ source, target }) => pairKey(source, target)));
+  const [joined, onOffer] = [pairsOf(edges), pairsOf([...offers])];
   for (const mark of links) {
-    // A line would hide under an arrow. Marks may also be a revision behind the edges.
-    if (mark.kind === "undirected" && joined.has(pairKey(mark.source, mark.target))) continue;
+    const pair = pairKey(mark.source, mark.target);
+    const association = mark.kind === "undirected" && !offers.has(mark);
+    // A line would hide under another. Marks may also be a revision behind the edges.
+    if ((mark.kind === "undirected" && joined.has(pair)) || (association && onOffer.has(pair))) continue;
     if (mark.onEdge && !lines.get(linkKey(mark))?.edge) continue;
-    // Arrows that are on offer matter more than the associations behind them.
-    const faint = mark.faint || (mark.kind === "undirected" && offered);
+    // Edges that are on offer matter more than the associations behind them.
+    const faint = mark.faint || (association && offered);
     const before = lines.get(linkKey(mark));
     lines.set(linkKey(mark), {
       ...before,

@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState, type SubmitEvent } from "react";
+import { useState } from "react";
 import { useLocation } from "wouter";
 
 import { api, call } from "@/api/client";
 import { useSession } from "@/session";
-import { Button, Dialog, Field, ProblemMessage } from "@/ui";
+import { Button, Dialog, Field, Form, ProblemMessage } from "@/ui";
 
 export function ForkDialog({ step, onClose }: { step?: number; onClose: () => void }) {
   const { session, path } = useSession();
@@ -18,14 +18,13 @@ export function ForkDialog({ step, onClose }: { step?: number; onClose: () => vo
     },
   });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
+  function submit() {
     fork.mutate();
   }
 
   return (
     <Dialog title={step ? `Fork at step ${step}` : "Fork this session"} onClose={onClose}>
-      <form className="stack" onSubmit={submit}>
+      <Form onSubmit={submit}>
         <p className="muted">A session of your own, with the same data, knowledge, graph and answers.</p>
         <Field label="Name" required autoFocus value={name} onChange={setName} />
         <ProblemMessage error={fork.error} />
@@ -34,7 +33,7 @@ export function ForkDialog({ step, onClose }: { step?: number; onClose: () => vo
             Fork
           </Button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

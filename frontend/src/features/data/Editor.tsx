@@ -103,11 +103,12 @@ export function Editor({ draft, plotting, children }: EditorProps) {
               content: (
                 <>
                   {decided.length > 0 && (
-                    <p className="muted small">
-                      {decided.slice(0, 3).map(({ message }) => `${message} `)}
-                      {decided.length > 3 && `${count(decided.length - 3, "more decision")}. `}
-                      You can overrule any of this under File.
-                    </p>
+                    <div className="row">
+                      <p className="muted small grow">{decided[0]?.message}</p>
+                      <Button small variant="quiet" onPress={() => setTab("file")}>
+                        {decided.length > 1 ? `See all ${count(decided.length)} decisions` : "Change this"}
+                      </Button>
+                    </div>
                   )}
                   <ColumnPicker key={recipe} {...editing} />
                 </>
@@ -138,7 +139,16 @@ export function Editor({ draft, plotting, children }: EditorProps) {
         />
       </div>
       <aside className={`card stack ${styles.summary}`} aria-label="Summary" aria-busy={preview.isFetching}>
-        <Loaded query={preview}>{(data) => <Summary preview={data} total={source.n_rows} onDrop={drop} />}</Loaded>
+        <Loaded query={preview}>
+          {(data) => (
+            <Summary
+              preview={data}
+              total={source.n_rows}
+              onDrop={drop}
+              onFilters={tab === "rows" ? undefined : () => setTab("rows")}
+            />
+          )}
+        </Loaded>
         {children}
       </aside>
     </div>

@@ -4,7 +4,7 @@ import { useLocation, useParams } from "wouter";
 
 import { api, call } from "@/api/client";
 import { Page } from "@/app/Page";
-import { Button, count, Field, Loaded, ProblemMessage } from "@/ui";
+import { Button, count, Field, Form, Loaded, ProblemMessage } from "@/ui";
 
 import { Editor } from "./Editor";
 import { datasetQuery, type Dataset } from "./reading";
@@ -49,19 +49,13 @@ function NewSession({ first }: { first: Dataset }) {
     >
       <Editor draft={draft}>
         <hr />
-        <form
-          className="stack"
-          onSubmit={(event) => {
-            event.preventDefault();
-            start.mutate();
-          }}
-        >
+        <Form onSubmit={() => start.mutate()}>
           <Field label="Session name" required value={name} onChange={setName} />
           <ProblemMessage error={draft.isBlocked ? null : start.error} />
           <Button variant="primary" type="submit" isPending={start.isPending} isDisabled={draft.isBlocked}>
             Start the session
           </Button>
-        </form>
+        </Form>
       </Editor>
     </Page>
   );

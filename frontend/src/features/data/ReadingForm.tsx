@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
-import { Button, Field, Select } from "@/ui";
+import { Button, Field, Form, Select } from "@/ui";
 
 import styles from "./data.module.css";
 import type { ReadOptions } from "./reading";
@@ -30,13 +30,7 @@ export function ReadingForm({ options, reading, onRead }: ReadingFormProps) {
   ] as const;
 
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onRead(draft);
-      }}
-    >
+    <Form onSubmit={() => onRead(draft)}>
       <div className={styles.fields}>
         {parts.map(
           ([key, label, names = []]) =>
@@ -97,6 +91,6 @@ export function ReadingForm({ options, reading, onRead }: ReadingFormProps) {
           Detect everything afresh
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -9,10 +9,12 @@ interface SummaryProps {
   preview: Schemas["Preview"];
   total: number;
   onDrop: (names: string[]) => void;
+  /** Shows the filters; absent while they are on show. */
+  onFilters?: () => void;
 }
 
 /** What the choices so far come to. */
-export function Summary({ preview: { n_selected, preparation, obstacle }, total, onDrop }: SummaryProps) {
+export function Summary({ preview: { n_selected, preparation, obstacle }, total, onDrop, onFilters }: SummaryProps) {
   const flawed = obstacle && DROPPABLE.includes(obstacle.code) ? (obstacle.columns ?? []) : [];
   return (
     <>
@@ -41,10 +43,18 @@ export function Summary({ preview: { n_selected, preparation, obstacle }, total,
         <Notice
           tone={obstacle.code === "too_few_variables" ? "plain" : "bad"}
           action={
-            flawed.length > 0 && (
+            flawed.length > 0 ? (
               <Button small onPress={() => onDrop(flawed)}>
                 Drop {listed(flawed, 2)}
               </Button>
+            ) : (
+              onFilters &&
+              n_selected != null &&
+              n_selected < total && (
+                <Button small onPress={onFilters}>
+                  See the filters
+                </Button>
+              )
             )
           }
         >

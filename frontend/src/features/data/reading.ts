@@ -50,11 +50,7 @@ export async function upload(file: File, options: ReadOptions, onStage: (stage: 
   });
   signal.throwIfAborted();
   if (!request.status) {
-    throw new Problem(
-      0,
-      "unreachable",
-      "The upload broke off. Check your connection, and try again.",
-    );
+    throw new Problem(0, "unreachable", "The upload broke off. Check your connection, and try again.");
   }
   if (request.status >= 400) throw Problem.from(request.status, request.response);
   return finished(request.response as Dataset | Schemas["Job"], onStage, signal);

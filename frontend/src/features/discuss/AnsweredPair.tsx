@@ -1,8 +1,8 @@
-import { useState, type SubmitEvent } from "react";
+import { useState } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
 import { select, useChange, useSession } from "@/session";
-import { Badge, Button, Field, Notice, ProblemMessage, Select } from "@/ui";
+import { Badge, Button, Field, Form, Notice, ProblemMessage, Select } from "@/ui";
 
 import { Thread } from "./Thread";
 
@@ -59,13 +59,8 @@ function Decision({ pair: { x, y, decision } }: { pair: Pair }) {
     { inline: true },
   );
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    if (answer) decide.mutate(answer);
-  }
-
   return (
-    <form className="stack" onSubmit={submit}>
+    <Form onSubmit={() => answer && decide.mutate(answer)}>
       <Select<Answer>
         label={decision ? "Change the decision" : "Decision"}
         required
@@ -88,6 +83,6 @@ function Decision({ pair: { x, y, decision } }: { pair: Pair }) {
         </div>
       )}
       <ProblemMessage error={decide.error} />
-    </form>
+    </Form>
   );
 }

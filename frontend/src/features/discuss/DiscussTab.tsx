@@ -1,11 +1,10 @@
-import { Eye, EyeOff } from "lucide-react";
 import { useState, type ReactNode } from "react";
 
-import { api, call, type Schemas } from "@/api/client";
-import { useChange, useSession } from "@/session";
-import { Badge, Button, count, listed, Loaded, Notice, Section } from "@/ui";
+import type { Schemas } from "@/api/client";
+import { Badge, count, Loaded, Section } from "@/ui";
 
 import { AnsweredPair } from "./AnsweredPair";
+import { Blindness } from "./Blindness";
 import { subjectKey, useComments, usePanel } from "./queries";
 import { Thread } from "./Thread";
 
@@ -27,43 +26,6 @@ export function DiscussTab() {
         </>
       )}
     </Loaded>
-  );
-}
-
-function Blindness({ panel }: { panel: Panel }) {
-  const { session, path } = useSession();
-  const setBlind = useChange((blind: boolean) =>
-    call(api.PUT("/api/v1/sessions/{session_id}/panel", { params: { path }, body: { blind } })),
-  );
-  const progress = Object.entries(panel.answered).map(([name, answers]) => `${count(answers)} from ${name}`);
-  return (
-    <Section
-      title="Panel"
-      hint={
-        progress.length
-          ? `Answers so far: ${listed(progress)}.`
-          : "Members answer the questions on their own. Nobody has yet."
-      }
-      actions={
-        session.role === "owner" && (
-          <Button
-            small
-            variant={panel.blind ? "primary" : undefined}
-            icon={panel.blind ? Eye : EyeOff}
-            isPending={setBlind.isPending}
-            onPress={() => setBlind.mutate(!panel.blind)}
-          >
-            {panel.blind ? "Reveal the answers" : "Answer blind"}
-          </Button>
-        )
-      }
-    >
-      {panel.blind && (
-        <Notice tone="accent" title="The panel is blind">
-          Until an owner reveals the answers, members see only their own, and no answer changes an edge.
-        </Notice>
-      )}
-    </Section>
   );
 }
 

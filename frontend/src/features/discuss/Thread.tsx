@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { MessageSquare, Trash2 } from "lucide-react";
-import { useState, type SubmitEvent } from "react";
+import { useState } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
 import { refresh, useSession } from "@/session";
-import { Button, ProblemMessage, Section, TextArea, toastProblem, when } from "@/ui";
+import { Button, Form, ProblemMessage, Section, TextArea, toastProblem, when } from "@/ui";
 
 import { subjectKey, useComments } from "./queries";
 import { addressOf } from "./references";
@@ -94,13 +94,8 @@ function NewComment({ subject, onDone }: { subject: string[]; onDone: () => void
     onSuccess: () => refresh(session.id).then(onDone),
   });
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    post.mutate();
-  }
-
   return (
-    <form className="stack" onSubmit={submit}>
+    <Form onSubmit={() => post.mutate()}>
       <TextArea label="Comment" hideLabel required autoFocus value={text} onChange={setText} />
       <TextArea
         label="References"
@@ -118,6 +113,6 @@ function NewComment({ subject, onDone }: { subject: string[]; onDone: () => void
           Post
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }

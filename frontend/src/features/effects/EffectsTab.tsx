@@ -1,6 +1,7 @@
 import { ArrowRight, Route } from "lucide-react";
 import { useState } from "react";
 
+import { ReviewButton } from "@/features/proposal/ReviewButton";
 import { useSession } from "@/session";
 import { Empty, Segmented, Select } from "@/ui";
 
@@ -45,7 +46,7 @@ export function EffectsTab() {
         )}
       </div>
       {!session.edges.length ? (
-        <Empty icon={Route} title="The graph has no edges yet">
+        <Empty icon={Route} title="The graph has no edges yet" action={hasData && <ReviewButton />}>
           What to adjust for follows from the graph. Draw its edges{hasData && ", accept the proposal or use a start"}{" "}
           first.
         </Empty>

@@ -20,8 +20,10 @@ export function CurveOffer({ source, target, children }: Pick<Curve, "source" | 
           {children} {either && canEdit && "Curve the cause:"}
         </span>
       )}
-      <CurveButton name={source} />
-      {either && <CurveButton name={target} />}
+      <div className="row tight wrap">
+        <CurveButton name={source} />
+        {either && <CurveButton name={target} />}
+      </div>
     </div>
   );
 }

@@ -1,6 +1,8 @@
 import { useMemo, useState } from "react";
 
-import { useMarks, useSession, useSuggesting } from "@/session";
+import { useCriticising } from "@/features/proposal/proposal";
+import { pairKey } from "@/graph";
+import { useMarks, useSession } from "@/session";
 import { Button, percent, Section } from "@/ui";
 
 import { CurveButton, CurveOffer } from "./CurveButton";
@@ -68,24 +70,18 @@ export function Curves() {
 export function CurveMarks() {
   const { edges } = useSession().session;
   const curves = useCurves();
-  const suggesting = useSuggesting();
+  const criticising = useCriticising();
   useMarks(
-    useMemo(
-      () => ({
-        links: (suggesting ? curves : [])
-          .filter((curve) => curve.straight_fit < UNSEEN_BY_A_LINE)
-          .filter((curve) => !edges.some(({ source, target }) => source === curve.source && target === curve.target))
-          .map(({ source, target }) => ({
-            source,
-            target,
-            kind: "undirected",
-            tone: "warn",
-            dashed: true,
-            label: "curve",
-          })),
-      }),
-      [suggesting, curves, edges],
-    ),
+    useMemo(() => {
+      const look = { tone: "warn", dashed: true } as const;
+      const links = (criticising ? curves : [])
+        .filter((curve) => curve.straight_fit < UNSEEN_BY_A_LINE)
+        .filter(
+          (curve) => !edges.some((edge) => pairKey(edge.source, edge.target) === pairKey(curve.source, curve.target)),
+        )
+        .map(({ source, target }) => ({ source, target, kind: "undirected" as const, ...look }));
+      return { links, legend: links.length ? [{ text: "curve", ...look }] : [] };
+    }, [criticising, curves, edges]),
   );
   return null;
 }

@@ -74,12 +74,14 @@ function Check({ check }: { check: Schemas["FinalCheck"] }) {
 
 function Confirmation({ onClose }: { onClose: () => void }) {
   const { session, path } = useSession();
+  // The check cannot be taken back, so it is not spent on a graph that a colleague changed behind this dialog.
+  const [base_revision] = useState(session.revision);
   const run = useMutation({
     mutationFn: () =>
       call(
         api.POST("/api/v1/sessions/{session_id}/final-checks", {
           params: { path },
-          body: { base_revision: session.revision },
+          body: { base_revision },
         }),
       ),
     onSuccess: () => refresh(session.id).then(onClose),

@@ -4,7 +4,7 @@ import { memo, useState } from "react";
 
 import { api, call } from "@/api/client";
 import { useEvents, useSession, type Event } from "@/session";
-import { Button, colourOf, Field, Loaded, withArrows } from "@/ui";
+import { Button, colourOf, Field, Form, Loaded, withArrows } from "@/ui";
 
 import styles from "./History.module.css";
 
@@ -51,10 +51,9 @@ export function GoToStep({ onStep }: { onStep: OnStep }) {
   const [step, setStep] = useState("");
   if (last <= PAGE) return null;
   return (
-    <form
+    <Form
       className={styles.goTo}
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         onStep(Number(step));
         setStep("");
       }}
@@ -70,7 +69,7 @@ export function GoToStep({ onStep }: { onStep: OnStep }) {
         value={step}
         onChange={setStep}
       />
-    </form>
+    </Form>
   );
 }
 

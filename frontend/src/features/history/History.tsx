@@ -35,7 +35,11 @@ export function History() {
   const [undo, redo] = [() => travel.mutate("undo"), () => travel.mutate("redo")];
   useShortcuts(canEdit ? { "mod+z": undo, "mod+shift+z": redo, "mod+y": redo } : {});
 
-  const plotted = open && hasData;
+  // A new session has nothing to plot. Another measure can have been chosen only once it had.
+  const plotted =
+    open &&
+    hasData &&
+    (measure !== "fit" || trajectory.isError || (points ? points.length > 1 : session.edges.length > 0));
   const shown = MEASURES[measure];
   return (
     <section className={styles.history} aria-label="History">
@@ -90,16 +94,10 @@ export function History() {
       </div>
       {open && (
         <div className={styles.body}>
-          {hasData && (
+          {plotted && (
             <div className={styles.plot}>
               <Loaded query={{ ...trajectory, data: points }}>
-                {(shownPoints) =>
-                  shownPoints.length > 1 ? (
-                    <Trajectory points={shownPoints} measure={measure} step={step} onStep={setStep} />
-                  ) : (
-                    <p className={styles.unplotted}>Each change to the graph will be plotted here.</p>
-                  )
-                }
+                {(shownPoints) => <Trajectory points={shownPoints} measure={measure} step={step} onStep={setStep} />}
               </Loaded>
             </div>
           )}

@@ -5,7 +5,7 @@ import { useEffect, useState } from "react";
 import { api, call } from "@/api/client";
 import { Slot } from "@/app/features";
 import { pastStore, useChange, useRevisionQuery, useSession, useSessionQuery } from "@/session";
-import { Button, decimal, Field, ProblemMessage, toastProblem, when, withArrows } from "@/ui";
+import { Button, decimal, Field, Form, ProblemMessage, toastProblem, when, withArrows } from "@/ui";
 import { useShortcuts } from "@/ui/useShortcuts";
 
 import styles from "./History.module.css";
@@ -76,12 +76,7 @@ function NewNote({ step }: { step: number }) {
     onError: toastProblem,
   });
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        add.mutate();
-      }}
-    >
+    <Form onSubmit={() => add.mutate()}>
       <Field
         label="Note on this step"
         hideLabel
@@ -90,6 +85,6 @@ function NewNote({ step }: { step: number }) {
         value={note}
         onChange={setNote}
       />
-    </form>
+    </Form>
   );
 }

@@ -17,7 +17,7 @@ const AT_FIRST = 25;
 export function HomePage() {
   const library = useLibrary();
   const [isStarting, setStarting] = useState(false);
-  if (library.data?.sessions.length === 0 && library.data.datasets.length === 0) {
+  if (library.data?.sessions.length === 0) {
     return (
       <Page
         title="Build a causal graph"
@@ -28,6 +28,7 @@ export function HomePage() {
           <span className="muted">Has a colleague sent you a session?</span>
           <OpenBundleButton />
         </div>
+        {library.data.datasets.length > 0 && <Shelves {...library.data} />}
       </Page>
     );
   }
@@ -84,7 +85,12 @@ function Shelves({ sessions, datasets }: Library) {
       <Shelf key={`sessions ${search}`} title="Sessions" rows={found.sessions.filter(isShown)}>
         {(rows) => <SessionTable sessions={rows} datasetNames={datasetNames} />}
       </Shelf>
-      <Shelf key={`datasets ${search}`} title="Datasets" hint="Open one to start a session on it." rows={found.datasets.filter(isShown)}>
+      <Shelf
+        key={`datasets ${search}`}
+        title="Datasets"
+        hint="Open one to start a session on it."
+        rows={found.datasets.filter(isShown)}
+      >
         {(rows) => <DatasetTable datasets={rows} />}
       </Shelf>
       {![...found.sessions, ...found.datasets].some(isShown) && (

@@ -1,8 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useId, useState } from "react";
 
-import { Form } from "@/features/account/Form";
-import { Button, Dialog, Field, ProblemMessage } from "@/ui";
+import { Button, Dialog, Field, Form, ProblemMessage } from "@/ui";
 
 import { refreshLibrary } from "./library";
 

@@ -1,9 +1,9 @@
 import { X } from "lucide-react";
-import { useState, type SubmitEvent } from "react";
+import { useState } from "react";
 
 import { inWords } from "@/graph";
 import { useSession } from "@/session";
-import { Badge, Button, Section, Select } from "@/ui";
+import { Badge, Button, Form, Section, Select } from "@/ui";
 
 import type { Editing } from "./statements";
 
@@ -54,14 +54,13 @@ function NewRule({ knowledge, change }: Editing) {
   const [rule, setRule] = useState<(typeof RULES)[number]["value"]>("forbidden");
   const [target, setTarget] = useState("");
 
-  function add(event: SubmitEvent) {
-    event.preventDefault();
+  function add() {
     change?.({ [rule]: [...knowledge[rule], rule === "exogenous" ? source : { source, target }] });
   }
 
   const variable = { hideLabel: true, required: true, className: "grow", placeholder: "Choose…" };
   return (
-    <form className="row" onSubmit={add}>
+    <Form className="row" onSubmit={add}>
       <Select {...variable} label="Variable" options={names} value={source} onChange={setSource} />
       <Select label="Rule" hideLabel options={RULES} value={rule} onChange={setRule} />
       {rule !== "exogenous" && (
@@ -74,6 +73,6 @@ function NewRule({ knowledge, change }: Editing) {
         />
       )}
       <Button type="submit">Add</Button>
-    </form>
+    </Form>
   );
 }

@@ -3,7 +3,15 @@ import { useEffect, useEffectEvent, useState } from "react";
 
 import { api, call } from "@/api/client";
 import { useMe } from "@/features/account/me";
-import { selectionStore, useColleagues, useMarks, useSession, type Event, type Marks } from "@/session";
+import {
+  renewQuestionAfter,
+  selectionStore,
+  useColleagues,
+  useMarks,
+  useSession,
+  type Event,
+  type Marks,
+} from "@/session";
 import { Avatar, Badge, Explained, listed } from "@/ui";
 
 import { follow } from "./follow";
@@ -20,7 +28,7 @@ export function Live() {
   const [connected, setConnected] = useState<boolean>();
   const [signed, setSigned] = useState<Marks | null>(null);
 
-  const signNewEdges = useEffectEvent((events: Event[]) => {
+  function signNewEdges(events: Event[]) {
     const links = events
       .filter(({ author }) => author !== me)
       .flatMap(({ author, added = [] }) =>
@@ -30,9 +38,13 @@ export function Live() {
     const marks = { links };
     setSigned(marks);
     setTimeout(() => setSigned((shown) => (shown === marks ? null : shown)), SIGNED_MS);
+  }
+  const onEvents = useEffectEvent((events: Event[]) => {
+    renewQuestionAfter(id, events, me);
+    signNewEdges(events);
   });
   useMarks(signed);
-  useEffect(() => follow(id, { onConnection: setConnected, onEvents: (events) => signNewEdges(events) }), [id]);
+  useEffect(() => follow(id, { onConnection: setConnected, onEvents: (events) => onEvents(events) }), [id]);
   useEffect(() => (connected ? shareSelection(id) : undefined), [id, connected]);
 
   if (connected === false) {

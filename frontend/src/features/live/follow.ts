@@ -1,6 +1,15 @@
 /** Following a session's events, through dropped connections and restarts of the server. */
 import { api, call, queryClient } from "@/api/client";
-import { eventsStore, peopleStore, readAgain, receivePositions, refresh, sessionQuery, type Event } from "@/session";
+import {
+  eventsStore,
+  peopleStore,
+  readAgain,
+  receivePositions,
+  refresh,
+  refreshAfterEvents,
+  sessionQuery,
+  type Event,
+} from "@/session";
 
 const EVENTS_KEPT = 500;
 /** Events that come together are taken in together. */
@@ -32,7 +41,7 @@ export function follow(id: string, { onConnection, onEvents }: Listener): () => 
     // Revealing a blind panel changes what earlier events say.
     if (events.some(({ kind }) => kind === "panel")) return start();
     readSession();
-    refresh(id);
+    refreshAfterEvents(id);
   }
 
   /** Starts from the newest events each time, so that catching up costs the same after any absence. */

@@ -4,7 +4,7 @@ import { api, call } from "@/api/client";
 import { JobProgress } from "@/features/starts/JobProgress";
 import { isUnderWay, useJobRequest, useJobs } from "@/features/starts/jobs";
 import { useSession } from "@/session";
-import { Button, Field, Notices } from "@/ui";
+import { Button, Field, Form, Notices } from "@/ui";
 
 import styles from "./Model.module.css";
 
@@ -28,13 +28,7 @@ export function ModelRun() {
   return (
     <div className="stack">
       {!jobs.some(isUnderWay) && (
-        <form
-          className="row"
-          onSubmit={(event) => {
-            event.preventDefault();
-            start.mutate();
-          }}
-        >
+        <Form className="row" onSubmit={() => start.mutate()}>
           <Button type="submit" isPending={start.isPending}>
             Let it answer
           </Button>
@@ -51,7 +45,7 @@ export function ModelRun() {
             onChange={setCap}
           />
           <span>questions, under its own name</span>
-        </form>
+        </Form>
       )}
       <JobProgress jobs={jobs} />
       {result && (

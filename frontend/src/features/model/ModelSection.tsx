@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 
 import { api, call } from "@/api/client";
 import { useAnswers } from "@/features/question/Answers";
-import { useSession, useSessionQuery } from "@/session";
+import { useQuestion, useSession } from "@/session";
 import { Section } from "@/ui";
 
 import { Advice } from "./Advice";
@@ -22,12 +22,10 @@ function useModel() {
 
 /** Hidden on a server with no model, unless the session holds a model's answers. */
 export function ModelSection() {
-  const { path, canEdit, hasData } = useSession();
+  const { canEdit, hasData } = useSession();
   const model = useModel();
   const answers = useAnswers().filter((given) => given.by_model);
-  const question = useSessionQuery(["question"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/question", { params: { path }, signal })),
-  ).data?.question;
+  const question = useQuestion().data?.question;
   const usable = model && canEdit && hasData;
   if (!usable && !answers.length) return null;
 

@@ -1,8 +1,7 @@
-import { useState } from "react";
-
 import { api, call, type Schemas } from "@/api/client";
-import { useChange, useRevisionQuery, useSession } from "@/session";
-import { Button, Dialog, listed, Loaded, Notice, TextArea } from "@/ui";
+import { Context } from "@/features/workspace/About";
+import { useRevisionQuery, useSession } from "@/session";
+import { Dialog, listed, Loaded, Notice } from "@/ui";
 
 import styles from "./Model.module.css";
 
@@ -43,28 +42,5 @@ export function WhatIsSent({ model, x, y, onClose }: WhatIsSentProps) {
         </Loaded>
       </div>
     </Dialog>
-  );
-}
-
-function Context() {
-  const { session, path } = useSession();
-  const [draft, setDraft] = useState(session.context);
-  const save = useChange(() =>
-    call(api.PATCH("/api/v1/sessions/{session_id}", { params: { path }, body: { context: draft } })),
-  );
-  return (
-    <div className="row bottom">
-      <TextArea
-        className="grow"
-        label="What the study is about"
-        placeholder="Half-hourly fluxes over a boreal pine forest, in daylight"
-        rows={2}
-        value={draft}
-        onChange={setDraft}
-      />
-      <Button isDisabled={draft === session.context} isPending={save.isPending} onPress={() => save.mutate()}>
-        Save
-      </Button>
-    </div>
   );
 }

@@ -18,21 +18,23 @@ export function OnGraph() {
   const { data } = useProposal(shown);
   const proposal = shown ? data : undefined;
   useMarks(
-    useMemo(
-      () =>
-        suggesting && proposal
-          ? {
-              links: probabilityMarks(session.edges, proposal),
-              legend: [
-                ...(proposal.changes.some(({ op }) => op === "add")
-                  ? [{ text: "proposed", tone: "accent" as const, dashed: true }]
-                  : []),
-                { text: `no label: over ${percent(SURE)} sure` },
-              ],
-            }
-          : null,
-      [suggesting, proposal, session.edges],
-    ),
+    useMemo(() => {
+      if (!suggesting || !proposal) return null;
+      const links = probabilityMarks(session.edges, proposal);
+      const open = links.some(({ kind }) => kind === "undirected");
+      const proposed = {
+        text: open ? "proposed (no arrow: either way)" : "proposed",
+        tone: "accent",
+        dashed: true,
+      } as const;
+      return {
+        links,
+        legend: [
+          ...(links.some(({ dashed }) => dashed) ? [proposed] : []),
+          { text: `probability, if under ${percent(SURE)}` },
+        ],
+      };
+    }, [suggesting, proposal, session.edges]),
   );
   useEffect(() => () => reviewing.set(false), []);
 

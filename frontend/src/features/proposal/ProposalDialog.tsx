@@ -6,7 +6,7 @@ import { usePositions, useSession } from "@/session";
 import { Button, count, Dialog, Loaded, Notice, Notices, Segmented, Table } from "@/ui";
 
 import { Doubt, Provisional } from "./Doubt";
-import { chanceInWords, chancesOf } from "./probabilities";
+import { chanceInWords, chancesOf, isOpen, type Chance } from "./probabilities";
 import { ProbabilityMatrix } from "./ProbabilityMatrix";
 import { useAccept, useBehind, useProposal, type Change, type Proposal } from "./proposal";
 import styles from "./Proposal.module.css";
@@ -15,6 +15,12 @@ const VIEWS = [
   { value: "changes", label: "Changes" },
   { value: "matrix", label: "Matrix" },
 ] as const;
+
+const edgeAfter = ({ op, source, target }: Change) =>
+  op === "add" ? { source, target } : { source: target, target: source };
+
+const leavesOpen = (chance: Chance, change: Change) =>
+  change.op !== "remove" && change.kind === "directed" && isOpen(chance, edgeAfter(change));
 
 export function ProposalDialog({ onClose }: { onClose: () => void }) {
   const { canEdit } = useSession();
@@ -27,10 +33,20 @@ export function ProposalDialog({ onClose }: { onClose: () => void }) {
   const mayAccept = canEdit && !blind;
   const busy = accept.isPending || behind;
 
+  const chance = chancesOf(query.data ?? { pairs: [] });
+  const open = changes.filter((change) => leavesOpen(chance, change)).length;
+
   const footer = mayAccept && changes.length > 0 && (
-    <Button variant="primary" isPending={busy} onPress={() => accept.mutate(changes, { onSuccess: onClose })}>
-      Accept {changes.length > 1 ? `all ${count(changes.length)} changes` : "the change"}
-    </Button>
+    <>
+      {open > 0 && (
+        <p className="warn small grow">
+          The direction of {count(open, "edge")} is still open. An answer or a tier would settle it.
+        </p>
+      )}
+      <Button variant="primary" isPending={busy} onPress={() => accept.mutate(changes, { onSuccess: onClose })}>
+        Accept {changes.length > 1 ? `all ${count(changes.length)} changes` : "the change"}
+      </Button>
+    </>
   );
   return (
     <Dialog title="Proposal" width="wide" onClose={onClose} footer={footer}>
@@ -44,7 +60,6 @@ export function ProposalDialog({ onClose }: { onClose: () => void }) {
               <Segmented label="Show" options={VIEWS} value={view} onChange={setView} />
             </div>
             <Provisional proposal={proposal} />
-            <Notices notices={proposal.notices} />
             {blind && (
               <Notice tone="accent">
                 The panel is blind, so this rests on your answers alone. It can be accepted once they are revealed.
@@ -58,6 +73,7 @@ export function ProposalDialog({ onClose }: { onClose: () => void }) {
                 <Changes proposal={proposal} busy={busy} onAccept={mayAccept ? (one) => accept.mutate([one]) : null} />
               </>
             )}
+            <Notices notices={proposal.notices} />
           </>
         )}
       </Loaded>
@@ -75,7 +91,7 @@ function SideBySide({ proposal }: { proposal: Proposal }) {
       <SmallGraph
         {...{ label, positions }}
         nodes={session.variables}
-        height={210}
+        height={session.edges.length ? 210 : 260}
         edges={edges.map(({ source, target, kind }) =>
           changed.has(pairKey(source, target))
             ? { source, target, kind, tone, width: 2.2, dashed: tone === "bad" }
@@ -84,6 +100,7 @@ function SideBySide({ proposal }: { proposal: Proposal }) {
       />
     </figure>
   );
+  if (!session.edges.length) return picture("The proposal", proposal.edges, "good");
   return (
     <div className={styles.beside}>
       {picture("The graph now", session.edges, "bad")}
@@ -101,11 +118,11 @@ interface ChangesProps {
 function Changes({ proposal, busy, onAccept }: ChangesProps) {
   if (!proposal.changes.length) return <Notice tone="good">There is nothing to change in the graph.</Notice>;
   const chance = chancesOf(proposal);
-  const doubt = ({ op, source, target, kind, probability }: Change) => {
-    if (op === "remove" || kind !== "directed") return "";
-    const other = (op === "add" ? chance(target, source) : chance(source, target)) ?? 0;
-    return other > probability / 3 ? `Direction open: the other way has ${chanceInWords(other)}` : "";
-  };
+  function doubt(change: Change) {
+    if (!leavesOpen(chance, change)) return "";
+    const { source, target } = edgeAfter(change);
+    return `Direction open: the other way has ${chanceInWords(chance(target, source) ?? 0)}`;
+  }
   return (
     <Table
       label="Proposed changes"

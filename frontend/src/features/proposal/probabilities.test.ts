@@ -20,3 +20,9 @@ test("an edge shows its own probability, and a proposed one is drawn only where 
     { source: "b", target: "c", label: undefined, dashed: true },
   ]);
 });
+
+test("a proposed edge whose direction is open has no arrow, and the probability of either direction", () => {
+  const pairs = [{ x: "a", y: "b", x_to_y: 0.43, y_to_x: 0.27 }];
+  const edges = [{ source: "a", target: "b", kind: "directed" as const, probability: 0.43 }];
+  expect(probabilityMarks([], { pairs, edges })).toMatchObject([{ kind: "undirected", label: "70%" }]);
+});

@@ -21,6 +21,11 @@ export function chanceInWords(chance: number): string {
   return chance > 0.99 ? ">99%" : chance < 0.01 ? "<1%" : percent(chance);
 }
 
+/** Whether the other direction is too likely for an arrow to be shown. */
+export function isOpen(chance: Chance, { source, target }: Link): boolean {
+  return (chance(target, source) ?? 0) > (chance(source, target) ?? 1) / 3;
+}
+
 /** Labels for the graph's edges, and dashed lines for proposed ones. Sure ones have none, so that the doubtful stand out. */
 export function probabilityMarks(edges: readonly Link[], proposal: Pick<Proposal, "pairs" | "edges">) {
   const chance = chancesOf(proposal);
@@ -34,8 +39,11 @@ export function probabilityMarks(edges: readonly Link[], proposal: Pick<Proposal
     if (value !== undefined) marks.push({ source, target, onEdge: true, label: label(value) });
   }
   for (const { source, target, kind, probability } of proposed) {
-    const width = 0.6 + 1.4 * probability;
-    marks.push({ source, target, kind, tone: "accent", dashed: true, width, label: label(probability) });
+    // An arrow that is little more than a coin's toss would mislead, and sway the answer that should settle it.
+    const open = kind === "directed" && isOpen(chance, { source, target });
+    const shown = open ? probability + (chance(target, source) ?? 0) : probability;
+    const look = { tone: "accent", dashed: true, width: 0.6 + 1.4 * shown, label: label(shown) } as const;
+    marks.push({ source, target, kind: open ? "undirected" : kind, ...look });
   }
   return marks;
 }

@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
-import { isOutdated, useChange, useSession, useSessionQuery } from "@/session";
+import { isOutdated, useChange, useSession, useSessionQuery, useSuggesting } from "@/session";
 import { Store, useStore } from "@/ui/store";
 
 export type Proposal = Schemas["Proposal"];
@@ -18,6 +18,12 @@ export const chosenShown = new Store<boolean | null>(null);
 export function useShown(): boolean {
   const { session, hasData } = useSession();
   return (useStore(chosenShown) ?? session.loop.strategy === "guided") && hasData;
+}
+
+/** Whether to draw what the data hold against the graph. An empty one explains nothing, so its proposal says more. */
+export function useCriticising(): boolean {
+  const [{ session }, shown, suggesting] = [useSession(), useShown(), useSuggesting()];
+  return suggesting && !(shown && session.edges.length === 0);
 }
 
 /** Asks again for as long as the server's chains go on. */

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api, call, type Schemas } from "@/api/client";
 import { pairKey } from "@/graph";
 import { useChange, useSession } from "@/session";
-import { Button, Field, Select } from "@/ui";
+import { Button, Field, Form, Select } from "@/ui";
 import { useShortcuts } from "@/ui/useShortcuts";
 
 import styles from "./Question.module.css";
@@ -90,13 +90,7 @@ export function AnswerButtons({ x, y, answer, ruledOut = {}, given, busy }: Answ
           ),
       )}
       {own.askingCause && (
-        <form
-          className="row bottom"
-          onSubmit={(event) => {
-            event.preventDefault();
-            give("common_cause");
-          }}
-        >
+        <Form className="row bottom" onSubmit={() => give("common_cause")}>
           <Select
             className="grow"
             label="What affects both?"
@@ -109,7 +103,7 @@ export function AnswerButtons({ x, y, answer, ruledOut = {}, given, busy }: Answ
           <Button type="submit" variant="primary">
             Answer
           </Button>
-        </form>
+        </Form>
       )}
       <div className="row">
         <Field

@@ -1,10 +1,12 @@
 import { CircleCheck } from "lucide-react";
-import { useMemo } from "react";
+import { useMemo, type ReactNode } from "react";
 
-import { api, call, type Schemas } from "@/api/client";
+import type { Schemas } from "@/api/client";
 import { usePanel } from "@/features/discuss/queries";
 import { PairPlot } from "@/features/fit/PairPlot";
-import { openTab, useEdit, useEvents, useLoopSettings, useMarks, useSession, useSessionQuery } from "@/session";
+import { useProposal } from "@/features/proposal/proposal";
+import { ReviewButton } from "@/features/proposal/ReviewButton";
+import { openTab, useEdit, useEvents, useLoopSettings, useMarks, useQuestion, useSession } from "@/session";
 import { Badge, Button, Empty, Explained, Loaded, Notice, Segmented } from "@/ui";
 
 import { AnswerButtons, useAnswer } from "./AnswerButtons";
@@ -28,14 +30,12 @@ const HINTS = {
 };
 
 export function NextQuestion() {
-  const { session, path, canEdit } = useSession();
+  const { session, canEdit } = useSession();
   const settings = useLoopSettings();
   const blind = usePanel().data?.blind;
   const answer = useAnswer("edge_removed");
   const strategy = session.loop.strategy as keyof typeof HINTS;
-  const query = useSessionQuery(["question", strategy], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/question", { params: { path }, signal })),
-  );
+  const query = useQuestion();
 
   const asked = query.data?.question;
   // The question that was just answered stays on show until the next one comes, and takes no second answer.
@@ -65,8 +65,7 @@ export function NextQuestion() {
       <Loaded query={query} loading="Choosing a question…">
         {({ question }) =>
           question ? (
-            <>
-              <Asked question={question} />
+            <Asked question={question}>
               {canEdit && (
                 <AnswerButtons
                   x={question.x}
@@ -76,48 +75,66 @@ export function NextQuestion() {
                   busy={answered}
                 />
               )}
-            </>
+              <Removals />
+            </Asked>
           ) : (
-            <Empty
-              icon={CircleCheck}
-              title="No question is left for you"
-              action={
-                <>
-                  <Button onPress={() => openTab("fit")}>Judge the fit</Button>
-                  <Button onPress={() => openTab("effects")}>Estimate an effect</Button>
-                </>
-              }
-            >
-              {strategy === "ranked"
-                ? "Every association that meets the thresholds is explained, answered or ruled out."
-                : "No pair that is still in doubt is open to you."}
-            </Empty>
+            <>
+              <NoQuestion />
+              <Removals />
+            </>
           )
         }
       </Loaded>
-      <Removals />
     </section>
   );
 }
 
-function Asked({ question }: { question: Schemas["Question"] }) {
+/** The answers come before the evidence, whose height varies, so that they stay under the pointer and in sight. */
+function Asked({ question, children }: { question: Schemas["Question"]; children: ReactNode }) {
   const { x, y } = question;
 
   useMarks(useMemo(() => ({ nodes: [x, y].map((name) => ({ name, tone: "accent" as const })) }), [x, y]));
   return (
     <>
-      <div className="stack tight" aria-live="polite">
-        <h2 className={styles.question}>
+      <h2 className={`${styles.question} ${styles.asked}`} aria-live="polite">
+        <span>
           Does <b>{x}</b> affect <b>{y}</b>, directly or through other variables?
-        </h2>
-        <p className="muted">
-          <InWords {...question} /> {question.why}
-        </p>
-      </div>
-      <div className={styles.plot}>
-        <PairPlot x={x} y={y} />
-      </div>
+        </span>
+      </h2>
+      {children}
+      <p className="muted">
+        <InWords {...question} /> {question.why}
+      </p>
+      <PairPlot x={x} y={y} />
     </>
+  );
+}
+
+function NoQuestion() {
+  const ranked = useSession().session.loop.strategy === "ranked";
+  const changes = useProposal(!ranked).data?.changes.length;
+  if (!ranked && changes) {
+    return (
+      <Empty icon={CircleCheck} title="No question is left for you" action={<ReviewButton />}>
+        Your answers have shaped a proposal. The graph changes when it is accepted.
+      </Empty>
+    );
+  }
+  return (
+    <Empty
+      icon={CircleCheck}
+      title="No question is left for you"
+      action={
+        <>
+          <Button onPress={() => openTab("fit")}>Judge the fit</Button>
+          <Button onPress={() => openTab("effects")}>Estimate an effect</Button>
+        </>
+      }
+    >
+      {ranked
+        ? "Every association that meets the thresholds is explained, answered or ruled out."
+        : "No pair that is still in doubt is open to you."}
+    </Empty>
   );
 }
 

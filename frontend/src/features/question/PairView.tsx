@@ -15,7 +15,7 @@ import styles from "./Question.module.css";
 const ORIGINS: Record<Edge["origin"], string> = {
   drawn: "Drawn by",
   answered: "From an answer by",
-  algorithm: "Found by an algorithm, accepted by",
+  algorithm: "From a start or the proposal, accepted by",
   knowledge: "Required by the knowledge",
 };
 const MIRRORED = {

@@ -5,7 +5,7 @@ import { api, call, type Schemas } from "@/api/client";
 import { Slot } from "@/app/features";
 import { isDirected } from "@/graph";
 import { select, useChange, useSession, type Variable } from "@/session";
-import { Badge, Button, Checkbox, count, Field, listed, Section, Select } from "@/ui";
+import { Badge, Button, Checkbox, count, Field, Form, listed, Section, Select } from "@/ui";
 
 import styles from "./Question.module.css";
 
@@ -87,13 +87,7 @@ function DrawnVariable({ variable }: { variable: Variable }) {
   );
 
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        change.mutate({ name: name.trim() });
-      }}
-    >
+    <Form onSubmit={() => change.mutate({ name: name.trim() })}>
       <div className="row bottom">
         <Field className="grow" label="Name" required value={name} onChange={setName} />
         <Button type="submit" isDisabled={name === variable.name}>
@@ -110,6 +104,6 @@ function DrawnVariable({ variable }: { variable: Variable }) {
           onChange={(latent) => change.mutate({ latent })}
         />
       )}
-    </form>
+    </Form>
   );
 }

@@ -3,8 +3,7 @@ import { X } from "lucide-react";
 import { useState } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
-import { Form } from "@/features/account/Form";
-import { Button, Checkbox, Dialog, ProblemMessage } from "@/ui";
+import { Button, Checkbox, Dialog, Form, ProblemMessage } from "@/ui";
 
 import { ColleagueField } from "./ColleagueField";
 

@@ -1,14 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
 import { UserPlus, X } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 
 import { api, call, queryClient, type Schemas } from "@/api/client";
 import { Copyable } from "@/features/account/Copyable";
-import { Form } from "@/features/account/Form";
 import { useMe } from "@/features/account/me";
+import { Blindness } from "@/features/discuss/Blindness";
+import { usePanel } from "@/features/discuss/queries";
 import { useSession, useSessionQuery } from "@/session";
-import { Button, Dialog, Loaded, ProblemMessage, Section, Select } from "@/ui";
+import { Button, Dialog, Form, Loaded, ProblemMessage, Section, Select } from "@/ui";
 
 import { ColleagueField } from "./ColleagueField";
 
@@ -38,6 +40,7 @@ export function ShareButton() {
 function SessionShare({ onClose }: { onClose: () => void }) {
   const { session, path, hasData } = useSession();
   const me = useMe().data?.username;
+  const panel = usePanel().data;
   const isOwner = session.role === "owner";
   const members = useSessionQuery(["members"], (signal) =>
     call(api.GET("/api/v1/sessions/{session_id}/members", { params: { path }, signal })),
@@ -69,7 +72,7 @@ function SessionShare({ onClose }: { onClose: () => void }) {
                   <span className="grow clip">
                     {username} {username === me && <span className="muted">(you)</span>}
                   </span>
-                  {isOwner ? (
+                  {isOwner && members.length > 1 ? (
                     <Select
                       label={`Role of ${username}`}
                       hideLabel
@@ -80,7 +83,7 @@ function SessionShare({ onClose }: { onClose: () => void }) {
                   ) : (
                     <span className="muted">{ROLE_NAMES[role]}</span>
                   )}
-                  {isOwner && (
+                  {isOwner && members.length > 1 && (
                     <Button
                       variant="quiet"
                       icon={X}
@@ -91,6 +94,7 @@ function SessionShare({ onClose }: { onClose: () => void }) {
                 </li>
               ))}
             </ul>
+            {isOwner && members.length > 1 && panel && <Blindness panel={panel} />}
           </>
         )}
       </Loaded>
@@ -106,6 +110,7 @@ function SessionShare({ onClose }: { onClose: () => void }) {
 
 function NewMember({ members, add }: { members: Member[]; add: (member: Member, done: () => void) => void }) {
   const [username, setUsername] = useState("");
+  const admin = useMe().data?.admin;
   const [role, setRole] = useState<Role>("editor");
   return (
     <div className="stack tight">
@@ -116,7 +121,10 @@ function NewMember({ members, add }: { members: Member[]; add: (member: Member, 
           Add
         </Button>
       </Form>
-      <p className="muted small">{MEANINGS[role]}</p>
+      <p className="muted small">
+        {MEANINGS[role]} A colleague with no account needs{" "}
+        {admin ? <Link href="/admin">an invitation</Link> : "an administrator’s invitation"} first.
+      </p>
     </div>
   );
 }

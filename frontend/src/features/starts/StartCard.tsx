@@ -31,6 +31,7 @@ export function StartCard({ start, disputed, lowestBic }: StartCardProps) {
   const measured = new Set(nodes.map(({ name }) => name));
   const drawn = new Set(session.edges.filter((edge) => isDirected(edge) && measured.has(edge.source)).map(linkKey));
   const inUse = drawn.size === edges.length && edges.every((edge) => drawn.has(linkKey(edge)));
+  const behindBest = (member.bic ?? NaN) - (lowestBic ?? NaN);
 
   const shown = (at: number) => ({ caption: label, edges: members[at]?.edges ?? [] });
   function turnTo(next: number) {
@@ -72,7 +73,7 @@ export function StartCard({ start, disputed, lowestBic }: StartCardProps) {
           held-out <b>{decimal(member.score.validation)}</b>
         </Explained>
         <Explained meaning="Fit against complexity, as the distance from the best start. Over 10 is a clear difference.">
-          BIC <b>{member.bic === lowestBic ? "best" : signed((member.bic ?? NaN) - (lowestBic ?? NaN), 0)}</b>
+          BIC <b>{behindBest < 0.5 ? "best" : signed(behindBest, 0)}</b>
         </Explained>
       </div>
       <div className="row small">

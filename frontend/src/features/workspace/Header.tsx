@@ -1,19 +1,28 @@
 import { Info } from "lucide-react";
+import { useState } from "react";
 
 import { Slot } from "@/app/features";
 import { TopBar } from "@/app/Page";
 import { useSession, type Session } from "@/session";
 import { Badge, Button, count, decimal, Figure, Notices, Popover } from "@/ui";
 
+import { AboutDialog } from "./About";
 import styles from "./Workspace.module.css";
 
 export function Header() {
   const { session, hasData, canEdit } = useSession();
+  const [about, setAbout] = useState(false);
   return (
     <TopBar>
       <div className={styles.title}>
-        <h1 className="clip" title={session.name}>
-          {session.name}
+        <h1>
+          <button
+            className="clip"
+            title={`${session.name}: its name, and what the study is about`}
+            onClick={() => setAbout(true)}
+          >
+            {session.name}
+          </button>
         </h1>
         <p className="muted small clip">{hasData ? dataInWords(session) : "A drawing, with no data yet"}</p>
       </div>
@@ -39,6 +48,7 @@ export function Header() {
       <span className="grow" />
       {!canEdit && <Badge>View only</Badge>}
       <Slot slot="actions" />
+      {about && <AboutDialog onClose={() => setAbout(false)} />}
     </TopBar>
   );
 }

@@ -1,0 +1,28 @@
+/** The question on show. It stays while colleagues work, so that an answer goes to the pair that was read. */
+import { useQuery } from "@tanstack/react-query";
+
+import { api, call, queryClient, type Schemas } from "@/api/client";
+
+import { readAgain, useSession } from "./current";
+import type { Event } from "./events";
+
+/** Events that may change which question is best, but leave the one on show a fair one. */
+const PASSING = ["answer", "withdrawal", "removal", "edit", "pin", "comment", "note", "query", "member"];
+const isPassing = (kind: string) => PASSING.includes(kind) || kind === "found" || kind.startsWith("job_");
+
+export function useQuestion() {
+  const { session, path, hasData } = useSession();
+  return useQuery({
+    queryKey: ["session", session.id, "question", session.loop.strategy],
+    queryFn: ({ signal }) => call(api.GET("/api/v1/sessions/{session_id}/question", { params: { path }, signal })),
+    staleTime: 2_000,
+    enabled: hasData,
+  });
+}
+
+export function renewQuestionAfter(id: string, events: readonly Event[], me: string | undefined) {
+  const queryKey = ["session", id, "question"];
+  const [[, shown] = []] = queryClient.getQueriesData<Schemas["NextQuestion"]>({ queryKey, type: "active" });
+  if (!shown?.question || events.some(({ kind, author }) => author === me || !isPassing(kind)))
+    void readAgain(queryKey);
+}
