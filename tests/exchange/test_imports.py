@@ -57,6 +57,11 @@ def test_the_preview_puts_unknown_nodes_and_undirected_edges_to_the_user(api):
     assert session.edges == {"z_temp>y", "w>y", "mood>y"}
 
 
+def test_the_preview_tells_of_a_name_that_it_changes(api):
+    preview = ok(start(api).send("POST", "/import-preview", text="node,b", format="edge_list"))
+    assert "“node” is written node_" in preview["notices"][0]["message"]
+
+
 def test_the_preview_spells_out_a_cycle_that_a_chosen_direction_would_close(api):
     file = {"text": "a -> b -> c -- a", "format": "dagitty", "directions": [{"source": "c", "target": "a"}]}
     assert "a -> b -> c -> a" in ok(start(api).send("POST", "/import-preview", **file))["obstacle"]

@@ -115,6 +115,7 @@ def test_dagittys_marks_are_read_and_its_small_units_become_pixels():
         ("dot", "digraph { x -> COVID-19 }", (1, 21)),
         ("dot", "digraph {\n a -> b", (2, 8)),
         ("edge_list", "a -> b", (1, 6)),
+        ("edge_list", "Hyytiälä,b".encode("cp1252").decode(errors="replace"), (1, 6)),
         ("edge_list", "a->b\nb->c", (1, 1)),
         ("edge_list", "from,to\nrain,soil, wet", (2, 12)),
         ("adjacency", "0,0,1\n0,0,0\n1,0,0", (1, 1)),

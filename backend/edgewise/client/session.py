@@ -225,7 +225,7 @@ class Session:
         contrasts = table(
             answer.pop("contrasts"), "contrast", "adjusted_estimate", "adjusted_low", "adjusted_high"
         )
-        contrasts.attrs = {**answer}
+        contrasts.attrs = dict(answer.items())
         return contrasts
 
     def coefficients(self) -> "DataFrame":

@@ -9,7 +9,7 @@ from edgewise.wording import listing
 Spelling = Callable[[str], str]
 """Gives a name as a format can hold it. It must also be able to hold that name with "_2" after it."""
 
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|\A\s|\s\Z")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffd-\uffff]|\A\s|\s\Z")
 
 
 def printable(name: str) -> str:

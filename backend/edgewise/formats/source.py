@@ -46,8 +46,11 @@ class Source:
         if len(text) > MAX_CHARACTERS:
             raise too_much(MAX_CHARACTERS, "characters")
         source = cls(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
-        if binary := re.search("[\0\ud800-\udfff]", source.text):
-            raise source.error(binary.start(), "this is not text. Choose a text file.")
+        # U+FFFD is what is left of a letter that was decoded wrongly.
+        if binary := re.search("[\0\ud800-\udfff\ufffd]", source.text):
+            raise source.error(
+                binary.start(), "this is not UTF-8 text. Save the file as UTF-8, or choose another."
+            )
         if not source.text.strip():
             raise source.error(0, "the file is empty. Choose another.")
         return source

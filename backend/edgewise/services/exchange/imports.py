@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from edgewise.causal.graph import pair
 from edgewise.formats import GraphFormat, ImportedGraph, read_graph, write_graph
+from edgewise.formats.renaming import renaming_notices
 from edgewise.formats.tetrad_knowledge import read_knowledge
 from edgewise.problems import Invalid, Notice
 from edgewise.services.editing.knowledge import set_knowledge
@@ -57,6 +58,9 @@ def preview_import(lab: Lab, member: Member, choices: ImportChoices) -> ImportPr
     lacking = [node for node in read.graph.measured if workspace.has_data and node not in workspace.names]
     free = [node for node in workspace.graph.nodes if node not in read.graph.index]
     settled = _settled(read, choices, workspace)
+    written = write_graph(settled, "dagitty")
+    # The session's own names get their spelling back on import; new ones cannot.
+    respelled = {name: new for name, new in written.renamed.items() if name not in workspace.names}
     return ImportPreview(
         unmatched=[
             UnmatchedNode(name=node, near=nearest(node, free) if place < MOST_SUGGESTIONS else None)
@@ -66,8 +70,8 @@ def preview_import(lab: Lab, member: Member, choices: ImportChoices) -> ImportPr
         undirected=as_arrows(read.undirected),
         edges=links_of(settled.graph),
         obstacle=_obstacle(settled, workspace),
-        text=write_graph(settled, "dagitty").text,
-        notices=list(read.notices),
+        text=written.text,
+        notices=[*read.notices, *renaming_notices(respelled, "An import")],
     )
 
 
