@@ -74,6 +74,7 @@ def yed(tail="none", head="standard"):
         ("edge_list", '"from" "to"\n"1" "a" "b"\n"2" "b" "c"', "a -> b -> c", ""),
         ("edge_list", '     from to \n[1,] "a"  "b"\n[2,] "b"  "c"', "a -> b -> c", ""),
         ("edge_list", "Source,Target,Type,Weight\na,b,Directed,1\nb,c,Undirected,1", "a -> b; c", "bc"),
+        ("edge_list", "source,target,e,x\na,b,->,NA\nb,c,<->,NA", "a -> b; b <-> c", ""),
         ("edge_list", "Child|Parent|Type\nb|a|inhibits", "a -> b", ""),
         ("edge_list", "sep=;\nOur graph;;\nFrom;To;Kind\na, raw;b;Two_Headed", "a, raw <-> b", ""),
         ("edge_list", "lone node\na,b\nb,c,undirected", "lone node; a -> b; c", "bc"),

@@ -38,9 +38,9 @@ def _read_named_columns(sketch: Sketch, rows: list[Row], columns: list[str], end
             raise sketch.source.error(row.offset_of(len(columns)), what)
         cells = dict(zip(columns, row.cells, strict=False))
         source, target = (cells.get(end, "") for end in ends)
-        # Gephi's `type` is our `kind`, but in other files it may be anything.
-        type = cells.get("type", "").lower()
-        kind = cells.get("kind", type if type in _LINKS else "")
+        # Other programs give the kind under other names, such as Gephi's `Type` and DAGitty's `e`.
+        others = (cell for column, cell in cells.items() if cell and column not in ends)
+        kind = cells.get("kind", next((cell for cell in others if cell.lower() in _LINKS), ""))
         if not _add(sketch, row, source, target, kind):
             what = f"expected directed, two_headed or undirected, found {shown(kind)}."
             raise sketch.source.error(row.offset_of(columns.index("kind")), what)
