@@ -42,12 +42,13 @@ def reading(path: Path) -> Work:
 
 
 def reading_and_storing(path: Path) -> Work:
-    from edgewise.services.data.uploads import read_upload, receive
+    from edgewise.services.data.uploads import keep_upload, parse_upload, receive
     from edgewise.services.lab import Lab
     from edgewise.services.people.accounts import create_account
     from edgewise.settings import Settings
     from edgewise.store.migrations import migrate
     from edgewise.tables.description import ReadOptions
+    from edgewise.tables.scratch import scratch_folder
 
     reading(path)
     for earlier in path.parent.glob("lab.db*"):
@@ -55,7 +56,13 @@ def reading_and_storing(path: Path) -> Work:
     lab = Lab.of(Settings(database_url=f"sqlite:///{path.with_name('lab.db')}"))
     migrate(lab.db)
     account = create_account(lab, "benchmark")
-    return lambda: read_upload(lab, receive(lab, account, path.name, path.open("rb"), ReadOptions()))
+
+    def load() -> None:
+        upload = receive(lab, account, path.name, path.open("rb"), ReadOptions())
+        with scratch_folder() as scratch:
+            keep_upload(lab, upload, scratch, parse_upload(lab, upload, scratch), lab.db.writing())
+
+    return load
 
 
 CONTENDERS = {

@@ -3,15 +3,19 @@
 import gzip
 import io
 import json
+import time
+from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import func, select
 
 from edgewise.services.data import uploads
-from edgewise.store import files
+from edgewise.store import bulk, files
 from edgewise.store.models.datasets import Chunk, Dataset
 from edgewise.tables import example
-from tests.jobs import ended
+from edgewise.workflows import upload as upload_job
+from tests.jobs import ended, until
 from tests.sessions import Session, ok, refused, start, table
 
 CSV = table("a -> b; c", rows=60).to_csv(index=False)
@@ -74,6 +78,33 @@ def test_an_upload_can_be_a_job(api):
     done, failed = (ended(api, response.json()) for response in responses)
     assert ok(api.get(f"/datasets/{done['result']['dataset_id']}"))["n_rows"] == 60
     assert (failed["status"], failed["problem"]["code"]) == ("failed", "no_rows")
+
+
+def test_an_upload_cancelled_as_its_table_is_stored_makes_no_dataset_and_leaves_no_scratch(api, monkeypatch):
+    started, scratches, keep = [], [], upload_job.keep
+
+    def keep_once_cancelled(lab, task, facts):
+        scratches.append(task.scratch)
+        ok(api.post(f"/jobs/{until(lambda: started)[0]['id']}/cancel"))
+        keep(lab, task, facts)
+
+    monkeypatch.setattr(upload_job, "keep", keep_once_cancelled)
+    started.append(ok(send(api, headers={"Prefer": "respond-async"})))
+    until(lambda: scratches and not scratches[0].exists())
+    assert ok(api.get("/datasets"))["datasets"] == []
+
+
+def test_a_file_is_stored_compressed_and_gives_way_only_while_a_session_changes(api, lab, monkeypatch):
+    rests, text = [], CSV.encode() * 500
+    start(api, "a -> b")
+    monkeypatch.setattr(bulk, "time", SimpleNamespace(monotonic=time.monotonic, sleep=rests.append))
+    for lately, expected in ((timedelta(0), 0), (timedelta(hours=1), 2)):
+        monkeypatch.setattr(bulk, "LATELY", lately)
+        file_id = files.store_file(lab.db, io.BytesIO(text))
+        assert len(rests) == expected
+    assert files.FileReader(lab.db, file_id).read() == text
+    stored = lab.db.rows(select(Chunk.data).where(Chunk.file_id == file_id))
+    assert sum(len(data) for (data,) in stored) < len(text) / 2
 
 
 def test_a_decision_is_overruled_without_another_upload(api, lab):

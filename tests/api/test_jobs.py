@@ -4,7 +4,7 @@ import pytest
 
 from edgewise.problems import Problem
 from edgewise.services import jobs
-from edgewise.services.tasks import Superseded, claim, finish, finishing, report
+from edgewise.services.tasks import Superseded, claim, finish, finishing, note_progress
 from edgewise.store.models.jobs import JobRow, TaskRow
 from tests.jobs import ended, until
 from tests.sessions import ok, refused, start
@@ -57,8 +57,8 @@ def test_only_the_latest_attempt_records_and_only_once(lab, api, monkeypatch):
         tx.flush()
         tx.add(row := TaskRow(job_id=job.id, number=0, label="Test", arguments={}, quick=True))
     slow, latest = claim(lab, row.id), claim(lab, row.id)
-    report(lab, latest, 0.25, "a quarter")
-    report(lab, slow, 0.9)
+    note_progress(lab, latest, 0.25, "a quarter")
+    note_progress(lab, slow, 0.9)
     assert ok(api.get(f"/jobs/{job.id}"))["progress"] == 0.25
     with pytest.raises(Superseded), finishing(lab, slow, {"by": "slow"}):
         pass

@@ -7,7 +7,7 @@ import pytest
 
 from edgewise.discovery.options import options_for
 from edgewise.problems import Problem
-from edgewise.queue.child import Limits, call_in_child
+from edgewise.queue.child import Limits, call_in_child, tell_parent
 
 pytestmark = pytest.mark.usefixtures("api")
 
@@ -32,6 +32,13 @@ def test_whatever_befalls_the_child_is_told(code, words, function, arguments, ca
     assert raised.value.code == code
     assert words in raised.value.detail
     assert "secret" not in raised.value.detail + str([vars(record) for record in caplog.records])
+
+
+def test_the_parent_hears_what_the_child_tells():
+    heard = []
+    tell = partial(tell_parent, 0.5, "half")
+    call_in_child(tell, "GES", Limits(120, 2**31), hear=lambda *news: heard.append(news))
+    assert heard == [(0.5, "half")]
 
 
 def test_a_child_that_hangs_is_stopped_at_the_limit_or_when_unwanted():

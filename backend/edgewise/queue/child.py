@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any
 
 import orjson
@@ -23,6 +23,8 @@ CHECK_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
 _context = multiprocessing.get_context("forkserver")
+_to_parent: Connection | None = None
+_telling = Lock()
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,20 @@ def preload(module: str, at_once: bool) -> None:
         forkserver.ensure_running()
 
 
-def call_in_child(call: Callable[[], Any], what: str, limits: Limits, wanted: Callable[[], bool]) -> Any:
+def tell_parent(*news: Any) -> None:
+    """From a child: have the parent's `hear` called with this, by way of JSON."""
+    assert _to_parent, "Only a child has a parent to tell."
+    with _telling:
+        _to_parent.send_bytes(orjson.dumps({"news": news}, option=orjson.OPT_SERIALIZE_NUMPY))
+
+
+def call_in_child(
+    call: Callable[[], Any],
+    what: str,
+    limits: Limits,
+    wanted: Callable[[], bool] = lambda: True,
+    hear: Callable[..., None] = lambda *news: None,
+) -> Any:
     """Give what the call returns, by way of JSON, or None once it is no longer `wanted`.
 
     Otherwise raise a problem that tells of `what`.
@@ -50,28 +65,35 @@ def call_in_child(call: Callable[[], Any], what: str, limits: Limits, wanted: Ca
             child.start()
         try:
             deadline = time.monotonic() + limits.seconds
-            while not reports.poll(CHECK_SECONDS):
+            while "result" not in (said := _next_message(reports)):
+                if said:
+                    hear(*said["news"])
                 if not wanted():
                     return None
                 if time.monotonic() > deadline:
                     raise _out_of_time(what, limits)
-            result, report = orjson.loads(reports.recv_bytes())
         except EOFError:
             child.join()
             raise _died(what, child.exitcode or 0) from None
         finally:
             child.kill()
             child.join()
-    if report:
+    if report := said["problem"]:
         if trace := report["trace"]:
             logger.error("A task failed", extra={"facts": {"trace": trace}})
         problem = Problem(report["code"], report["detail"])
         problem.status = report["status"]
         raise problem
-    return result
+    return said["result"]
+
+
+def _next_message(reports: Connection) -> dict[str, Any]:
+    return dict(orjson.loads(reports.recv_bytes())) if reports.poll(CHECK_SECONDS) else {}
 
 
 def _be_the_child(call: Callable[[], Any], what: str, limits: Limits, reports: Connection) -> None:
+    global _to_parent
+    _to_parent = reports
     Thread(target=_end_with_parent, daemon=True).start()
     # Ctrl-C reaches the whole process group, and the parent decides what follows from it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -95,7 +117,8 @@ def _be_the_child(call: Callable[[], Any], what: str, limits: Limits, reports: C
         "status": problem.status,
         "trace": trace,
     }
-    reports.send_bytes(orjson.dumps([orjson.Fragment(result), report]))
+    with _telling:
+        reports.send_bytes(orjson.dumps({"result": orjson.Fragment(result), "problem": report}))
 
 
 def _end_with_parent() -> None:

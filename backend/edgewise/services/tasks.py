@@ -3,13 +3,15 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import Session as Transaction
 
 from edgewise.problems import Conflict, Problem
+from edgewise.queue.child import tell_parent
 from edgewise.services.jobs import OPEN, announce_job
 from edgewise.services.lab import Lab
 from edgewise.services.people.accounts import Account
@@ -39,11 +41,19 @@ class Task:
     account: Account
     session_id: str | None
     arguments: dict[str, Any]
+    scratch: Path = field(init=False)
+    """A folder that the worker lends to the attempt, and deletes however that ends."""
     reported_at: float = 0.0
 
     @property
     def is_current(self) -> ColumnElement[bool]:
         return (TaskRow.id == self.id) & (TaskRow.attempt == self.attempt) & (TaskRow.status == "running")
+
+    def report(self, progress: float, message: str | None = None) -> None:
+        """From the task's child: say how far it is, from 0 to 1. Call it as often as you like."""
+        if time.monotonic() - self.reported_at >= REPORT_SECONDS:
+            self.reported_at = time.monotonic()
+            tell_parent(progress, message)
 
 
 def claim(lab: Lab, task_id: str) -> Task | None:
@@ -64,13 +74,10 @@ def is_wanted(lab: Lab, task: Task) -> bool:
     return lab.db.lookup(_STANDING, id=task.id) == (task.attempt, "running")
 
 
-def report(lab: Lab, task: Task, progress: float, message: str | None = None) -> None:
-    """Say how far the task is, from 0 to 1. Call it as often as you like."""
-    if time.monotonic() - task.reported_at >= REPORT_SECONDS:
-        statement = update(TaskRow).where(task.is_current).values(progress=progress, message=message)
-        with lab.db.writing(flushed=False) as tx:
-            tx.connection().execute(statement)
-        task.reported_at = time.monotonic()
+def note_progress(lab: Lab, task: Task, progress: float, message: str | None = None) -> None:
+    statement = update(TaskRow).where(task.is_current).values(progress=progress, message=message)
+    with lab.db.writing(flushed=False) as tx:
+        tx.connection().execute(statement)
 
 
 @contextmanager

@@ -3,11 +3,12 @@
 `workflows/KIND.py` has `run(lab, task)`, which is called in a child process for each task of a job of that
 kind. It may return the job's result as a JSON object, and a `Problem` that it raises is shown to the user.
 
-If the file also has `keep(tx, task, found)`, what `run` returns goes to that instead, in the transaction that ends
-the task. The worker calls it: a new child, at its low priority, would keep edits waiting ten times as long.
+If the file also has `keep(lab, task, found)`, what `run` returns goes to that instead, to be stored. The worker
+calls it: a child, at its low priority, would hold SQLite's write lock for long whenever the cores are busy.
 """
 
 import logging
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -19,8 +20,9 @@ from typing import Any
 from edgewise.problems import Problem, Unavailable
 from edgewise.queue.child import Limits, call_in_child, preload, stopped_by
 from edgewise.services.lab import Lab
-from edgewise.services.tasks import Task, claim, finish, finishing, is_wanted
+from edgewise.services.tasks import Task, claim, finish, is_wanted, note_progress
 from edgewise.settings import Settings
+from edgewise.tables.scratch import scratch_folder
 
 MOST_ATTEMPTS = 5
 
@@ -46,12 +48,16 @@ def _supervise(lab: Lab, task_id: str, stopping: Event) -> None:
         if task.attempt > MOST_ATTEMPTS:
             detail = f"{task.label} lost its worker or the database {MOST_ATTEMPTS} times. Start it again."
             raise Problem("job_abandoned", detail)
-        call = partial(_perform, lab.settings, task)
-        ended = call_in_child(
-            call, task.label, limits, lambda: not stopping.is_set() and is_wanted(lab, task)
-        )
-        if ended is not None:
-            _end(lab, task, ended["returned"])
+        with scratch_folder() as task.scratch:
+            ended = call_in_child(
+                partial(_perform, lab.settings, task),
+                task.label,
+                limits,
+                lambda: not stopping.is_set() and is_wanted(lab, task),
+                partial(note_progress, lab, task),
+            )
+            if ended is not None:
+                _end(lab, task, ended["returned"])
     except Problem as problem:
         outage = problem.status == Unavailable.status and problem.code.startswith("database_")
         if not outage and not stopping.is_set():
@@ -63,18 +69,16 @@ def _kind_of(task: Task) -> ModuleType:
 
 
 def _perform(settings: Settings, task: Task) -> dict[str, Any]:
+    tempfile.tempdir = str(task.scratch)
     lab = Lab.of(settings)
     with closing(lab.db):
         return {"returned": _kind_of(task).run(lab, task)}
 
 
 def _end(lab: Lab, task: Task, returned: dict[str, Any] | None) -> None:
-    if not (keep := getattr(_kind_of(task), "keep", None)):
-        finish(lab, task, returned)
-        return
+    keep = getattr(_kind_of(task), "keep", finish)
     try:
-        with finishing(lab, task) as tx:
-            keep(tx, task, returned)
+        keep(lab, task, returned)
     except Problem:
         raise
     except Exception as error:

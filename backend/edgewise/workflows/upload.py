@@ -1,14 +1,19 @@
 """Reading an uploaded file into a dataset."""
 
-from functools import partial
 from typing import Any
 
-from edgewise.services.data.uploads import Upload, read_upload
+from edgewise.services.data.uploads import Upload, keep_upload, parse_upload
 from edgewise.services.lab import Lab
-from edgewise.services.tasks import Task, report
+from edgewise.services.tasks import Task, finishing
+
+PARSING_SHARE = 0.75
 
 
 def run(lab: Lab, task: Task) -> dict[str, Any]:
     upload = Upload(**task.arguments)
-    read_upload(lab, upload, partial(report, lab, task))
-    return {"dataset_id": upload.dataset_id}
+    return parse_upload(lab, upload, task.scratch, lambda share: task.report(PARSING_SHARE * share))
+
+
+def keep(lab: Lab, task: Task, facts: dict[str, Any]) -> None:
+    upload = Upload(**task.arguments)
+    keep_upload(lab, upload, task.scratch, facts, finishing(lab, task, {"dataset_id": upload.dataset_id}))

@@ -1,14 +1,14 @@
 """Making datasets: from an upload, from the same bytes read another way, or from the built-in example."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from io import BytesIO
-from pathlib import PureWindowsPath
-from tempfile import TemporaryFile
-from typing import IO
+from pathlib import Path, PureWindowsPath
+from typing import IO, Any
 
 from pydantic import BaseModel, ValidationError
+from sqlalchemy.orm import Session as Transaction
 
 from edgewise.problems import Invalid, Problem, Unavailable
 from edgewise.queue import child
@@ -28,12 +28,12 @@ from edgewise.tables.scratch import scratch_folder
 from edgewise.tables.spec import DataSpec
 
 FIRST_ROWS = 8
-READING_SHARE = 0.75
 SMALL_BYTES = 20 * 2**20
+_PARQUET = "table.parquet"
 
 
 class Upload(BaseModel):
-    """A stored file and how to read it. The dataset's id is fixed beforehand, so that a repeat makes no second one."""
+    """A stored file and how to read it."""
 
     dataset_id: str
     owner_id: str
@@ -88,53 +88,65 @@ def same_bytes(lab: Lab, dataset_id: str, options: ReadOptions) -> Upload:
     )
 
 
-def read_upload(lab: Lab, upload: Upload, progress: Callable[[float], None] = lambda share: None) -> None:
-    """Make the dataset. If that fails, nothing of it stays in the database."""
-    parquet_id = new_id()
-    try:
-        _read(lab, upload, parquet_id, progress)
-    except Unavailable:
-        raise  # A job is tried again after an outage, and needs the file then.
-    except Exception:
-        drop_unused(lab.db, upload.upload_id, parquet_id)
-        raise
-    drop_unused(lab.db)
-
-
-def _read(lab: Lab, upload: Upload, parquet_id: str, progress: Callable[[float], None]) -> None:
+def parse_upload(
+    lab: Lab, upload: Upload, scratch: Path, progress: Callable[[float], None] = lambda share: None
+) -> dict[str, Any]:
+    """Leave the typed table in `scratch`, and give the facts about it. Both are for `keep_upload`."""
     from edgewise.tables.reading import read_table
     from edgewise.tables.stored import write_parquet
 
-    with scratch_folder() as scratch:
+    with _dropped_on_failure(lab, upload.upload_id):
         path = scratch / "upload"
         with path.open("wb") as file:
             file.writelines(FileReader(lab.db, upload.upload_id).chunks())
-        table = read_table(path, upload.options, _limits(lab), lambda share: progress(READING_SHARE * share))
-    with TemporaryFile() as parquet:
-        write_parquet(table, parquet)
-        parquet.seek(0)
-        store_file(lab.db, parquet, parquet_id)
-    description = table.description
-    heads = [table.cells(column.name).take(slice(FIRST_ROWS)) for column in description.columns]
-    first_rows = zip(*([head.spell(value)[:80] for value in head.values] for head in heads), strict=True)
-    with lab.db.writing() as tx:
-        hold(tx, upload.upload_id)
-        tx.merge(
-            Dataset(
-                id=upload.dataset_id,
-                owner_id=upload.owner_id,
-                name=upload.name,
-                filename=upload.filename,
-                upload_id=upload.upload_id,
-                parquet_id=parquet_id,
-                n_rows=description.n_rows,
-                n_columns=len(description.columns),
-                options=upload.options.model_dump(mode="json"),
-                description=description.model_dump(mode="json"),
-                suggested=(upload.suggested or suggest(description)).model_dump(mode="json"),
-                first_rows=list(first_rows),
-            )
-        )
+        table = read_table(path, upload.options, _limits(lab), progress)
+        path.unlink()
+        with (scratch / _PARQUET).open("wb") as file:
+            write_parquet(table, file)
+        description = table.description
+        heads = [table.cells(column.name).take(slice(FIRST_ROWS)) for column in description.columns]
+        first_rows = zip(*([head.spell(value)[:80] for value in head.values] for head in heads), strict=True)
+        return {
+            "n_rows": description.n_rows,
+            "n_columns": len(description.columns),
+            "description": description.model_dump(mode="json"),
+            "suggested": (upload.suggested or suggest(description)).model_dump(mode="json"),
+            "first_rows": list(first_rows),
+        }
+
+
+def keep_upload(
+    lab: Lab,
+    upload: Upload,
+    scratch: Path,
+    facts: dict[str, Any],
+    writing: AbstractContextManager[Transaction],
+) -> None:
+    """Store the table, and then make the dataset in the transaction that `writing` begins."""
+    dataset = Dataset(
+        **upload.model_dump(mode="json", exclude={"dataset_id", "suggested"}),
+        **facts,
+        id=upload.dataset_id,
+        parquet_id=new_id(),
+    )
+    with _dropped_on_failure(lab, dataset.parquet_id):
+        with (scratch / _PARQUET).open("rb") as file:
+            store_file(lab.db, file, dataset.parquet_id)
+        with writing as tx:
+            hold(tx, upload.upload_id)
+            tx.add(dataset)
+    drop_unused(lab.db)
+
+
+@contextmanager
+def _dropped_on_failure(lab: Lab, file_id: str) -> Iterator[None]:
+    try:
+        yield
+    except Unavailable:
+        raise  # A job is tried again after an outage, and needs the file then.
+    except Exception:
+        drop_unused(lab.db, file_id)
+        raise
 
 
 def read_now(lab: Lab, account: Account, upload: Upload) -> DatasetView:
@@ -142,19 +154,19 @@ def read_now(lab: Lab, account: Account, upload: Upload) -> DatasetView:
     from edgewise.tables.reading import is_text
 
     file = FileReader(lab.db, upload.upload_id)
-    if file.size <= SMALL_BYTES and is_text(next(file.chunks(), b"")):
-        read_upload(lab, upload)
-    else:
-        _read_in_child(lab, upload)
+    parse = (
+        parse_upload if file.size <= SMALL_BYTES and is_text(next(file.chunks(), b"")) else _parse_in_child
+    )
+    with scratch_folder() as scratch:
+        keep_upload(lab, upload, scratch, parse(lab, upload, scratch), lab.db.writing())
     return dataset_view(lab, account, upload.dataset_id)
 
 
-def _read_in_child(lab: Lab, upload: Upload) -> None:
+def _parse_in_child(lab: Lab, upload: Upload, scratch: Path) -> Any:
     limits = child.Limits(lab.settings.job_seconds, lab.settings.job_memory_bytes)
     try:
-        child.call_in_child(
-            partial(_read_with, lab.settings, upload), f"Reading {upload.filename}", limits, lambda: True
-        )
+        parse = partial(_parse_with, lab.settings, upload, scratch)
+        return child.call_in_child(parse, f"Reading {upload.filename}", limits)
     except Problem as problem:
         drop_unused(lab.db, upload.upload_id)
         if problem.code not in ("job_died", "job_error"):
@@ -165,10 +177,10 @@ def _read_in_child(lab: Lab, upload: Upload) -> None:
         ) from problem
 
 
-def _read_with(settings: Settings, upload: Upload) -> None:
+def _parse_with(settings: Settings, upload: Upload, scratch: Path) -> dict[str, Any]:
     lab = Lab.of(settings)
     with closing(lab.db):
-        read_upload(lab, upload)
+        return parse_upload(lab, upload, scratch)
 
 
 def read_later(lab: Lab, account: Account, upload: Upload) -> Job:

@@ -20,7 +20,7 @@ from edgewise.services.loop.model_advice import briefing, endpoint_of
 from edgewise.services.loop.question import Question
 from edgewise.services.session.members import Member, member_of
 from edgewise.services.session.workspace import open_workspace
-from edgewise.services.tasks import Task, report
+from edgewise.services.tasks import Task
 from edgewise.store.schema import now
 from edgewise.wording import counted
 
@@ -80,7 +80,7 @@ def run_model(lab: Lab, task: Task) -> dict[str, Any]:
         if question is None or asked >= cap:
             return _result(answers, passed_over, question).model_dump()
         x, y = question.x, question.y
-        report(lab, task, asked / cap, f"Question {asked + 1}: {x} and {y}")
+        task.report(asked / cap, f"Question {asked + 1}: {x} and {y}")
         try:
             request = _as_answer(advise(endpoint, *briefing(workspace, x, y)), question)
         except NoAnswer as problem:

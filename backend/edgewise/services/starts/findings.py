@@ -14,7 +14,7 @@ from edgewise.discovery.notices import SearchNotice
 from edgewise.services.lab import Lab
 from edgewise.services.session.events import announce
 from edgewise.services.session.workspace import Workspace, open_workspace
-from edgewise.services.tasks import Task
+from edgewise.services.tasks import Task, finishing
 from edgewise.store.models.findings import FindingRow
 from edgewise.store.schema import now
 
@@ -83,6 +83,11 @@ def new_finding(
         **asdict(Basis.of(workspace)),
     }
     return {"row": row, "present": asdict(Basis.of(workspace_of(workspace.lab, task))), "summary": summary}
+
+
+def keep_finding(lab: Lab, task: Task, finding: dict[str, Any]) -> None:
+    with finishing(lab, task) as tx:
+        record(tx, task, finding)
 
 
 def record(tx: Transaction, task: Task, finding: dict[str, Any]) -> None:

@@ -29,7 +29,7 @@ from edgewise.services.starts.findings import (
     record,
     workspace_of,
 )
-from edgewise.services.tasks import Task, finishing, report
+from edgewise.services.tasks import Task, finishing
 from edgewise.store.models.findings import FindingRow
 
 ALGORITHM = "bootstrap"
@@ -85,7 +85,7 @@ def run_share(lab: Lab, task: Task) -> None:
     sample, length, numbers = workspace.critic.rows(), block_length(workspace.critic), task.arguments["runs"]
     ballots: list[Votes] = []
     for done, number in enumerate(numbers):
-        report(lab, task, done / len(numbers))
+        task.report(done / len(numbers))
         rows = resample(sample, length, np.random.default_rng([request.seed, number]))
         try:
             ballots.append(votes_of(rows, workspace.knowledge, request.algorithm))
