@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from edgewise.services.evidence.associations import AssociationList
+from edgewise.services.evidence.json_rows import json_numbers
 from edgewise.services.evidence.neighbours import NeighbourList
 from tests.sessions import ok, refused, start, table
 
@@ -158,3 +159,11 @@ def test_without_locked_rows_or_data_the_way_out_is_named(api):
     drawing = start(api)
     for path in ("/neighbours", "/associations", "/diagnosis", "/independences", "/curves"):
         assert "no data" in refused(api.get(drawing.url + path))
+
+
+def test_numbers_of_any_size_are_written_to_twelve_digits():
+    numbers = np.array([0, 1 / 3, -2e9 / 3, 1e-200 / 7, 5e-324, 1e300, np.nan, np.inf])
+    written = json_numbers(numbers)
+    assert written[1:3] + written[-2:] == [b"0.333333333333", b"-666666666.667", b"null", b"null"]
+    assert list(map(float, written[:-2])) == pytest.approx(numbers[:-2], rel=1e-11, abs=0)
+    assert json_numbers(numbers[:0]) == []

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
+from edgewise.causal.critic import Critic
 from edgewise.tables.prepare import leave_out_block, prepare
 from edgewise.tables.preview import scatter
 from edgewise.tables.spec import DataSpec
@@ -74,11 +75,9 @@ def test_a_split_that_does_not_fit_is_refused(validation, words):
 
 
 def test_a_variable_that_is_constant_within_a_block_is_named():
-    preparation = prepared(DAYS.assign(snow=np.where(np.arange(603) < 121, 0, DAYS.a[::-1]))).preparation
-    assert (
-        "snow does not vary within 2020-01-01 to 2020-04-30"
-        in notice(preparation, "constant_in_block").message
-    )
+    result = prepared(DAYS.assign(snow=np.where(np.arange(603) < 121, 0, DAYS.a[::-1])))
+    critic = Critic.of(result.sample, result.split)
+    assert "snow in 2020-01-01 to 2020-04-30" in notice(critic, "constant_in_block").message
 
 
 @pytest.mark.parametrize(

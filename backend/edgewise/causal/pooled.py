@@ -9,7 +9,7 @@ from edgewise.causal.statistics.arrays import Floats, Ints
 class Pooled:
     """All rows as one correlation matrix, with each variable's columns as a child and as a parent.
 
-    `effective_n` is the same for every variable: were it not, gaps and autocorrelation would decide
+    `effective_n` is one for all variables: were it not, gaps and autocorrelation would decide
     directions that the data leave open.
     """
 
@@ -17,4 +17,4 @@ class Pooled:
     responses: tuple[Ints, ...]
     predictors: tuple[Ints, ...]
     n: int
-    effective_n: Floats
+    effective_n: float

@@ -25,7 +25,7 @@ MEMBERS = 4
 def block_length(critic: Critic) -> int:
     """Long against the memory of the series, which is about the rows that are worth one; at most a tenth."""
     rows = critic.n_rows
-    memory = rows / float(critic.pooled.effective_n[0])
+    memory = rows / critic.pooled.effective_n
     return max(1, min(ceil(max(rows ** (1 / 3), 10 * memory)), rows // 10))
 
 

@@ -25,7 +25,7 @@ class FamilyCosts:
 
     def __init__(self, pooled: Pooled) -> None:
         self._matrix = pooled.matrix
-        self._n = float(pooled.effective_n[0])
+        self._n = pooled.effective_n
         self._price = log(self._n)
         self._responses = [list(map(int, columns)) for columns in pooled.responses]
         self._predictors = [list(map(int, columns)) for columns in pooled.predictors]

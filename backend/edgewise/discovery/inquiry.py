@@ -52,7 +52,6 @@ class Inquiry:
             pooled,
             responses=tuple(pooled.responses[column] for column in self.columns),
             predictors=tuple(pooled.predictors[column] for column in self.columns),
-            effective_n=pooled.effective_n[self.columns],
         )
 
     @cached_property

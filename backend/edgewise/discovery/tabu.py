@@ -34,7 +34,7 @@ def _optimise(inquiry: Inquiry, climber: Climber, options: Tabu) -> None:
     """Climb; then, until `patience` rounds bring nothing better, turn edges and climb again."""
     _walk(climber, min(options.patience, TABU_STEPS))
     best, lowest, idle = list(climber.parents), climber.cost, 0
-    random, detour = Random(options.seed), DETOUR_EDGES * log(inquiry.pooled.effective_n[0])
+    random, detour = Random(options.seed), DETOUR_EDGES * log(inquiry.pooled.effective_n)
     rounds = options.patience * max(1, SMALL_GRAPH // len(inquiry.nodes))
     while idle < rounds:
         _turn_edges(climber, detour if idle % 3 == 1 else 0, random)

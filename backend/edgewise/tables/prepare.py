@@ -6,8 +6,8 @@ import numpy as np
 
 from edgewise.causal.sample import Sample, Split, Variable
 from edgewise.problems import Invalid, Notice
+from edgewise.tables.choosing import chosen_sources, without_flaws
 from edgewise.tables.columns import Columns
-from edgewise.tables.description import SET_ASIDE_REASONS
 from edgewise.tables.filters import refuse_empty
 from edgewise.tables.order import Order, lag_correlation
 from edgewise.tables.preparation import BlockInfo, Preparation, VariableInfo
@@ -15,7 +15,6 @@ from edgewise.tables.selection import Selection, select, without_block
 from edgewise.tables.spec import DataSpec
 from edgewise.tables.splits import split_rows, upper_share
 from edgewise.tables.table import Rows, Table
-from edgewise.tables.usable import find_flaws
 from edgewise.tables.variables import Measured, measure
 from edgewise.wording import counted, listing
 
@@ -46,7 +45,7 @@ def prepare(table: Table, spec: DataSpec, max_variables: int = MAX_VARIABLES) ->
 def prepare_selection(columns: Columns, selection: Selection, max_variables: int) -> Prepared:
     spec, order = columns.spec, selection.order
     notices: list[Notice] = []
-    sources = _sources(columns, max_variables, notices)
+    sources = chosen_sources(columns, max_variables, notices)
     if not len(selection.passed):
         raise refuse_empty(spec.filters, columns)
     time_series = _is_time_series(sources, selection, columns, notices)
@@ -60,14 +59,13 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
     uncopied = np.array_equal(both, np.arange(columns.n_rows))
     variables = [measure(source, slice(None) if uncopied else both, columns) for source in sources]
     variables += _lagged(rows, locked, order, columns)
-    variables = _usable(
+    variables = without_flaws(
         [variable.with_levels_in(len(rows)) for variable in variables], len(rows), spec, notices
     )
     _refuse_few_rows(len(rows), len(variables))
     split = split_rows(spec.validation, rows, time_series, order, columns)
 
     notices += [variable.notice for variable in variables if variable.notice]
-    notices += _constant_in_blocks(variables, split)
     if spec.left_out:
         notices.append(Notice("left_out", f"Left out: {listing(block.label for block in spec.left_out)}."))
     preparation = Preparation(
@@ -112,51 +110,6 @@ def leave_out_block(table: Table, spec: DataSpec, block: int, max_variables: int
     return without_block(columns, selection.order, prepared.table_rows, prepared.split, block).model_copy(
         update=changes
     )
-
-
-def _sources(columns: Columns, max_variables: int, notices: list[Notice]) -> list[str]:
-    spec = columns.spec
-    # Giving a column a type overrules what reading made of it.
-    aside = {
-        name: column.set_aside
-        for name, column in columns.described.items()
-        if column.set_aside and not columns.change(name).type
-    }
-    if spec.variables is None:
-        roles = {columns.source(name) for name in (*spec.group_by, *filter(None, [spec.time_column]))}
-        roles |= {derived.name for derived in spec.derived}
-        sources = [name for name in columns.described if name not in aside and name not in roles]
-        for reason, words in SET_ASIDE_REASONS.items():
-            if names := [name for name in aside if aside[name] == reason != "time" and name not in roles]:
-                notices.append(Notice(reason, f"Left out of the variables, {words}: {listing(names)}."))
-    else:
-        sources = [columns.source(name) for name in spec.variables]
-        if len(set(sources)) < len(sources):
-            twice = next(name for name in sources if sources.count(name) > 1)
-            raise Invalid("repeated_variable", f"{columns.name(twice)} is chosen twice. List it once.")
-        for reason, words in SET_ASIDE_REASONS.items():
-            if names := [columns.name(name) for name in sources if aside.get(name) == reason]:
-                way = {
-                    "time": "Derive a year, month or hour instead.",
-                    "identifier": "Drop them, or give one a type if it is a measurement.",
-                }.get(reason, "Drop them.")
-                raise Invalid(
-                    "unusable_column",
-                    f"These cannot be variables, {words}: {listing(names)}. {way}",
-                    columns=names,
-                )
-    if (count := len(sources) + len(spec.lags)) > max_variables:
-        raise Invalid(
-            "too_many_variables",
-            f"A session can have {max_variables} variables, and these are {count:,}. Choose fewer.",
-        )
-    if not count:
-        causes = "".join(f" {notice.message}" for notice in notices)
-        raise Invalid(
-            "too_few_variables",
-            f"A graph needs at least two variables. Choose them among the columns.{causes}",
-        )
-    return sources
 
 
 def _is_time_series(
@@ -220,29 +173,6 @@ def _lagged(rows: Rows, locked: Rows, order: Order, columns: Columns) -> list[Me
     ]
 
 
-def _usable(variables: list[Measured], n_rows: int, spec: DataSpec, notices: list[Notice]) -> list[Measured]:
-    names = [variable.info.name for variable in variables]
-    if twice := [name for place, name in enumerate(names) if name in names[:place]]:
-        raise Invalid(
-            "repeated_variable", f"Two variables would be called {twice[0]}. Remove a lag or rename a column."
-        )
-    flaws = find_flaws(variables, n_rows)
-    dropped = [flaw.columns[0] for flaw in flaws]
-    causes = "; ".join(flaw.words for flaw in flaws[:8]) + ("; and more" if flaws[8:] else "")
-    if flaws and spec.variables is not None:
-        raise Invalid(
-            flaws[0].code, f"{causes}. Drop {listing(dropped)} from the variables.", columns=dropped
-        )
-    notices += [Notice(flaw.code, f"{flaw.words}, so it is left out of the variables.") for flaw in flaws]
-    if len(variables) - len(dropped) < 2:
-        usable = listing(name for name in names if name not in dropped) or "none"
-        said = "".join(f" {notice.message}" for notice in notices[:8] if notice.code != "time_series")
-        raise Invalid(
-            "too_few_variables", f"A graph needs at least two variables, and has {usable}. Choose more.{said}"
-        )
-    return [variable for variable in variables if variable.info.name not in dropped]
-
-
 def _refuse_few_rows(n_rows: int, n_variables: int) -> None:
     if n_rows < (needed := max(FEWEST_ROWS, n_variables + 2)):
         which = f"{counted(n_variables, 'variable')} need" if n_variables else "A graph needs"
@@ -250,23 +180,3 @@ def _refuse_few_rows(n_rows: int, n_variables: int) -> None:
             "too_few_rows",
             f"{which} at least {needed} rows, and the selection has {n_rows:,}. Choose fewer variables or more rows.",
         )
-
-
-def _constant_in_blocks(variables: list[Measured], split: Split) -> list[Notice]:
-    blocks = [np.flatnonzero(split.block_of_row == block) for block in range(len(split.labels))]
-    notices = []
-    for variable in variables:
-        parts = (variable.values[rows] for rows in blocks)
-        if flat := [
-            label
-            for label, part in zip(split.labels, parts, strict=True)
-            if not np.fmin.reduce(part) < np.fmax.reduce(part)
-        ]:
-            where = "; ".join(flat) if len(flat) < 3 else f"{len(flat)} of the {len(blocks)} blocks"
-            notices.append(
-                Notice(
-                    "constant_in_block",
-                    f"{variable.info.name} does not vary within {where}, so its held-out fit is undefined there.",
-                )
-            )
-    return notices

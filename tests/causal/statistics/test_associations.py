@@ -118,6 +118,15 @@ def test_the_logit_agrees_with_scikit_learn(rng, classes, strength, outlier):
     assert pytest.approx(expected, abs=0.02 if strength > 1 else 1e-3) == found.T
 
 
+def test_rows_that_share_a_pattern_give_what_single_rows_give(rng, monkeypatch):
+    a, b, c = rng.integers(4, size=(3, 2000))
+    number = np.where(rng.random(2000) < 0.2, np.nan, a + c / 9 + rng.normal(size=2000))
+    sample, graph = sample_of(a=a, b=(a + b) // 2, c=c, n=number), dag("a -> b; a -> n; b -> c")
+    shared = Critic.of(sample).associations(graph).results
+    monkeypatch.setattr("edgewise.causal.statistics.residuals._COMBINATIONS_A_ROW", 0)
+    assert Critic.of(sample).associations(graph).results == pytest.approx(shared, rel=1e-5)
+
+
 def test_many_levels_earn_no_effect_by_chance(rng):
     columns = {f"c{number}": rng.integers(15, size=1000) for number in range(8)}
     assert Critic.of(sample_of(**columns)).associations(Graph.of(columns)).effect.mean() < 0.025

@@ -61,7 +61,7 @@ class Data:
         spans = np.column_stack([starts, starts + heights, starts, starts + widths]).astype(np.int64)
 
         plain = all(variable.type == "continuous" for variable in critic.variables)
-        rows = float(pooled.effective_n.min())
+        rows = pooled.effective_n
         n = max(1.0, min(rows, MOST_ROWS if plain else MOST_ROWS_WITH_LEVELS))
         # With gaps, a pair that few rows have together shows larger chance associations than the others.
         together = critic.summary.together[np.ix_(order, order)]

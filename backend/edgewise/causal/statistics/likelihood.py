@@ -76,5 +76,4 @@ class Likelihood:
         spread = np.sqrt(np.maximum(covariance.diagonal(), JITTER))
         matrix = covariance / np.outer(spread, spread)
         np.fill_diagonal(matrix, 1)
-        effective_n = np.full(len(summary.variables), self.effective_n)
-        return Pooled(matrix, summary.responses, summary.predictors, summary.n_rows, effective_n)
+        return Pooled(matrix, summary.responses, summary.predictors, summary.n_rows, self.effective_n)

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from edgewise.causal.sample import Sample
 from edgewise.causal.statistics.arrays import Floats, Ints, thinned
+from edgewise.causal.statistics.encoded_rows import EncodedRows
 from edgewise.causal.statistics.encoding import classes, whitening
 from edgewise.causal.statistics.logit import class_probabilities
-from edgewise.causal.statistics.summary import EncodedRows
 
 MOST_ROWS = 50_000
 MOST_TESTED_CLASSES = 20

@@ -2,7 +2,6 @@
 
 import io
 import json
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from math import isqrt
@@ -14,15 +13,12 @@ from edgewise.causal.sample import Sample, Split, Variable
 from edgewise.causal.statistics import persistence
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints, thinned
 from edgewise.causal.statistics.cautions import cautions
-from edgewise.causal.statistics.encoding import Encoding, encode
+from edgewise.causal.statistics.encoded_rows import CHUNK_ROWS, EncodedRows, chunks
 from edgewise.causal.statistics.gaps import GapModel
 from edgewise.problems import Invalid, Notice
 from edgewise.wording import counted
 
-ENOUGH_COMPLETE = 0.9
 MOST_MOMENTS = 40_000_000
-_CHUNK_ROWS = 8_192
-_WARM_UP_ROWS = 20_000
 _LAGGED_PRODUCTS = 400_000_000
 
 
@@ -113,41 +109,6 @@ def random_halves(n_rows: int, seed: int = 0) -> Split:
     return Split("halves", np.random.default_rng(seed).permutation(n_rows) % 2, ("half 1", "half 2"))
 
 
-def rows_used(sample: Sample) -> Flags:
-    """The complete rows where that is nearly all of them, otherwise every row that has a value."""
-    missing = np.isnan(sample.values)
-    complete = np.asarray(~missing.any(axis=1))
-    enough = complete.sum() >= ENOUGH_COMPLETE * len(complete)
-    return complete if enough else np.asarray(~missing.all(axis=1))
-
-
-class EncodedRows:
-    """The rows in use as numeric columns, made a chunk at a time so that memory stays small."""
-
-    def __init__(self, sample: Sample) -> None:
-        self.sample = sample
-        self.used = rows_used(sample)
-        self.rows = np.flatnonzero(self.used)
-        self.encodings: list[Encoding] = [
-            encode(variable, sample.values[:, position][self.used])
-            for position, variable in enumerate(sample.variables)
-        ]
-        self.width = sum(encoding.width for encoding in self.encodings)
-
-    def columns(self, rows: Ints) -> Floats:
-        values = np.ascontiguousarray(self.sample.values[rows].T)
-        parts = [encoding.columns(each).T for encoding, each in zip(self.encodings, values, strict=True)]
-        return np.vstack(parts).T
-
-    def gap_model(self) -> GapModel:
-        few = self.rows[thinned(len(self.rows), _WARM_UP_ROWS)]
-        warm_up = [self.columns(rows) for rows in _chunks(few)]
-        model = GapModel.unrelated(self.width).fitted(lambda: warm_up)
-        if len(few) == len(self.rows):
-            return model
-        return model.fitted(lambda: map(self.columns, _chunks(self.rows)))
-
-
 def read_moments(sample: Sample, split: Split) -> Summary:
     encoded = EncodedRows(sample)
     _check_size(encoded, split)
@@ -164,7 +125,7 @@ def read_moments(sample: Sample, split: Split) -> Summary:
     cells, starts = np.unique(cell_of_row[order], return_index=True)
     for cell, members in zip(cells, np.split(rows[order], starts[1:]), strict=True):
         block, half = divmod(cell, 2)
-        for chunk in _chunks(members):
+        for chunk in chunks(members):
             columns, moments = encoded.columns(chunk), np.zeros_like(halves[0])
             if model:
                 columns, moments[:-1, :-1] = model.fill(columns)
@@ -208,13 +169,9 @@ def _check_size(encoded: EncodedRows, split: Split) -> None:
         )
 
 
-def _chunks(rows: Ints) -> Iterator[Ints]:
-    return (rows[start : start + _CHUNK_ROWS] for start in range(0, len(rows), _CHUNK_ROWS))
-
-
 def _together(sample: Sample, rows: Ints) -> Floats:
     counts = np.zeros((len(sample.variables),) * 2)
-    for chunk in _chunks(rows):
+    for chunk in chunks(rows):
         seen = ~np.isnan(sample.values[chunk])
         counts += len(chunk) if seen.all() else seen.T.astype(np.float32) @ seen.astype(np.float32)
     return counts
@@ -225,10 +182,8 @@ def _lagged(encoded: EncodedRows, model: GapModel | None) -> Floats:
     sample, width = encoded.sample, encoded.width
     lags = persistence.lag_count(len(encoded.rows)) + 1
     sums, links = np.zeros((lags, width + 1, width + 1)), np.zeros(lags)
-    stretches = [rows for rows in _chunks(np.arange(len(sample.values))) if encoded.used[rows].any()]
-    for position in thinned(
-        len(stretches), int(np.clip(_LAGGED_PRODUCTS // (width**2 * _CHUNK_ROWS), 2, 24))
-    ):
+    stretches = [rows for rows in chunks(np.arange(len(sample.values))) if encoded.used[rows].any()]
+    for position in thinned(len(stretches), int(np.clip(_LAGGED_PRODUCTS // (width**2 * CHUNK_ROWS), 2, 24))):
         rows = stretches[position]
         used, runs = encoded.used[rows], None if sample.runs is None else sample.runs[rows]
         present = encoded.columns(rows[used])

@@ -136,7 +136,7 @@ def proposed_changes(workspace: Workspace, posterior: Posterior) -> list[Propose
 
 def _notices(workspace: Workspace, posterior: Posterior) -> list[Notice]:
     data, notices = posterior.model.data, []
-    if data.bent and data.n <= 0.75 * workspace.critic.pooled.effective_n.min():
+    if data.bent and data.n <= 0.75 * workspace.critic.pooled.effective_n:
         message = (
             f"Straight lines fit the effects of {listing(data.bent, most=4)} poorly, so the data count here as "
             f"{counted(round(data.n), 'row')}. Marking them as curved, or taking logarithms, may help."

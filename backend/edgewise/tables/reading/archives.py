@@ -1,11 +1,10 @@
 """gzip and zip, unpacked to a scratch file within the limit."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from io import BufferedIOBase
-from pathlib import PurePosixPath
-from typing import IO
+from pathlib import Path, PurePosixPath
+from typing import IO, cast
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from isal import igzip, isal_zlib
@@ -18,9 +17,12 @@ from edgewise.wording import did_you_mean, listing
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 GZIP = (b"\x1f\x8b",)
 ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-GZIP_ERRORS = (isal_zlib.error, *ZIP_ERRORS)
+GZIP_ERRORS = (cast(type[Exception], isal_zlib.error), *ZIP_ERRORS)
 NOT_TABLES = {".pdf", ".doc", ".docx", ".html", ".xml", ".json", ".md", ".png", ".jpg", ".zip", ".nc"}
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+
+_open_gzip: Callable[[Path | IO[bytes]], IO[bytes]] = igzip.open
+"""Five times as fast as zlib, and without types."""
 
 
 def unpack(source: Source) -> None:
@@ -33,13 +35,13 @@ def unpack(source: Source) -> None:
                 with archive.open(member) as packed:
                     _copy(packed, source, "unzipped")
     if source.start().startswith(GZIP):
-        with damaged("a gzip file", *GZIP_ERRORS), igzip.open(source.path) as packed:
+        with damaged("a gzip file", *GZIP_ERRORS), _open_gzip(source.path) as packed:
             _copy(packed, source, "gunzipped")
 
 
 def screen_gzip(file: IO[bytes], limits: Limits) -> None:
     """Unpack it to nowhere, as it does not reliably state its size. Damage is left for `unpack` to report."""
-    with suppress(*GZIP_ERRORS), igzip.open(file) as packed:
+    with suppress(*GZIP_ERRORS), _open_gzip(file) as packed:
         for _ in _pieces(packed, limits):
             pass
 
@@ -66,13 +68,13 @@ def _choose(archive: ZipFile, source: Source) -> ZipInfo:
     return members[name]
 
 
-def _copy(packed: IO[bytes] | BufferedIOBase, source: Source, name: str) -> None:
+def _copy(packed: IO[bytes], source: Source, name: str) -> None:
     source.path = source.scratch / name
     with source.path.open("wb") as plain:
         plain.writelines(_pieces(packed, source.limits))
 
 
-def _pieces(packed: IO[bytes] | BufferedIOBase, limits: Limits) -> Iterator[bytes]:
+def _pieces(packed: IO[bytes], limits: Limits) -> Iterator[bytes]:
     size = 0
     while piece := packed.read(2**22):
         limits.check_bytes(size := size + len(piece))

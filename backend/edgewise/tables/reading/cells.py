@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from edgewise.tables.description import ReadOptions
+from edgewise.tables.reading.levels import natural_order
 from edgewise.tables.reading.markers import MISSING_AMONG_NUMBERS, MISSING_WORDS, find_sentinels, na_is_a_code
 from edgewise.tables.reading.numbers import Convention, Numbers, floats
 from edgewise.tables.reading.raw import Array, RawColumn, holds_times, is_measured
@@ -94,7 +95,7 @@ class ColumnReader:
         self._count_markers(texts, marked, counts)
         labels = [tidy(self.raw.value_labels.get(text, text)) for text in texts]
         levels = sorted(
-            {label for label, gone in zip(labels, marked, strict=True) if not gone}, key=_natural_order
+            {label for label, gone in zip(labels, marked, strict=True) if not gone}, key=natural_order
         )
         index = {level: number for number, level in enumerate(levels)}
         numbered = np.array(
@@ -190,30 +191,3 @@ class ColumnReader:
         index = {level: number for number, level in enumerate(levels)}
         numbered = np.array([*(index[name] for name in names), np.nan])
         return Cells(numbered[np.searchsorted(codes, values)], tuple(levels))
-
-
-_SCALE = [
-    *("none", "never", "very low", "strongly disagree", "rarely", "low", "poor", "small", "mild", "disagree"),
-    *(
-        "sometimes",
-        "fair",
-        "neutral",
-        "medium",
-        "moderate",
-        "agree",
-        "often",
-        "good",
-        "high",
-        "large",
-        "severe",
-    ),
-    *("very good", "very high", "strongly agree", "always", "excellent"),
-]
-
-
-def _natural_order(level: str) -> tuple[int, list[str | float], bool, str]:
-    """Sort low before high, 9th before 10th, and <20 before 20-30 before >30."""
-    word = level.casefold()
-    pieces = re.split(r"(\d{1,15}(?:\.\d+)?)", word.lstrip("<>=≤≥ "))
-    key: list[str | float] = [float(piece) if k % 2 else piece for k, piece in enumerate(pieces)]
-    return _SCALE.index(word) if word in _SCALE else len(_SCALE), key, not word.startswith(("<", "≤")), level
