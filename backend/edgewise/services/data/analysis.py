@@ -1,5 +1,6 @@
 """A dataset under a specification, ready to judge graphs: from memory, from stored moments, or from its rows."""
 
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from edgewise.tables.prepare import Prepared
 from edgewise.tables.spec import DataSpec
 
 STORED_PER_DATASET = 20
+UNCOLLECTED_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +49,27 @@ def analysis_for(lab: Lab, dataset_id: str, spec: DataSpec) -> Analysis:
     return _remembering(lab.settings.cache_bytes)(lab, dataset_id, spec)
 
 
+class _Analyses(LRUCache[str, Analysis]):
+    """A critic's caches refer back to it, so only the cycle collector frees its rows. That counts objects, not bytes."""
+
+    def __init__(self, max_bytes: int) -> None:
+        # One larger than the whole cache takes the place of all others, instead of being read for every edit.
+        super().__init__(max_bytes, lambda analysis: min(analysis.nbytes, max_bytes))
+        self._added = 0
+
+    def __setitem__(self, key: str, analysis: Analysis) -> None:
+        super().__setitem__(key, analysis)
+        self._added += analysis.nbytes
+        if self._added - self.currsize > self.maxsize * UNCOLLECTED_SHARE:
+            self._added = int(self.currsize)
+            gc.collect()
+
+
 @cache
 def _remembering(max_bytes: int) -> Callable[[Lab, str, DataSpec], Analysis]:
-    # One larger than the whole cache takes the place of all others, instead of being read for every edit.
-    analyses: LRUCache[str, Analysis] = LRUCache(max_bytes, lambda analysis: min(analysis.nbytes, max_bytes))
-    return cached(analyses, key=lambda _, *what: analysis_key(*what), condition=Condition())(_load)
+    return cached(_Analyses(max_bytes), key=lambda _, *what: analysis_key(*what), condition=Condition())(
+        _load
+    )
 
 
 def _load(lab: Lab, dataset_id: str, spec: DataSpec) -> Analysis:
