@@ -32,14 +32,19 @@ class Crowd:
     stop: threading.Event = field(default_factory=threading.Event)
     threads: list[threading.Thread] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    seconds: dict[str, list[float]] = field(default_factory=dict)
 
-    def repeat(self, action: Callable[[], object]) -> None:
+    def repeat(self, action: Callable[[], object], name: str = "action") -> None:
+        seconds = self.seconds.setdefault(name, [])
+
         def work() -> None:
             due = time.monotonic() + random.uniform(0, PAUSE_SECONDS)
             while not self.stop.wait(due - time.monotonic()):
-                due = time.monotonic() + PAUSE_SECONDS
+                started = time.monotonic()
+                due = started + PAUSE_SECONDS
                 try:
                     action()
+                    seconds.append(time.monotonic() - started)
                 except Exception as error:
                     self.errors.append(repr(error))
 
@@ -119,8 +124,8 @@ def measure(server: Server, postgres: Postgres | None, minutes: float) -> dict[s
     crowd = Crowd()
     for editor in editors:
         crowd.repeat(partial(act, editor))
-    crowd.repeat(partial(discover, first.client, first.path))
-    crowd.repeat(partial(upload, server.client("uploader"), large))
+    crowd.repeat(partial(discover, first.client, first.path), "Searches")
+    crowd.repeat(partial(upload, server.client("uploader"), large), "Uploads")
     memory = []
     for _ in range(4):
         time.sleep(minutes * 15)
@@ -143,6 +148,11 @@ def measure(server: Server, postgres: Postgres | None, minutes: float) -> dict[s
         "Watchers who missed an event": str(missed),
         "Edit, 95th percentile, idle": f"{idle:.1f} ms",
         "Edit, 95th percentile, under load": f"{loaded:.1f} ms ({loaded / idle:.1f} times)",
+        "The same with its three reads": f"{np.percentile(crowd.seconds['action'], 95) * 1000:.0f} ms",
+        **{
+            name: f"{len(crowd.seconds[name])}, of {np.median(crowd.seconds[name]):.1f} s"
+            for name in ("Searches", "Uploads")
+        },
         "Server's memory after each quarter": f"{', '.join(map(str, memory))} MB",
         "A job's child is killed": faults.kill_a_jobs_child(server, first),
         "Postgres restarts": faults.restart_postgres(postgres, first) if postgres else "",

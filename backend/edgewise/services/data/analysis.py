@@ -50,7 +50,7 @@ def analysis_for(lab: Lab, dataset_id: str, spec: DataSpec) -> Analysis:
 
 
 class _Analyses(LRUCache[str, Analysis]):
-    """A critic's caches refer back to it, so only the cycle collector frees its rows. That counts objects, not bytes."""
+    """A critic's caches refer back to it, so its rows would wait for a collector that counts objects, not bytes."""
 
     def __init__(self, max_bytes: int) -> None:
         # One larger than the whole cache takes the place of all others, instead of being read for every edit.
