@@ -18,7 +18,8 @@ def test_knowledge_is_stated_by_mouse_and_keyboard_and_obeyed(page, server, axe,
     shelf("Any tier").get_by_role("button", name="rain").drag_to(shelf("New tier"))
     expect(shelf("Tier 1")).to_contain_text("rain")
     shelf("Any tier").get_by_role("button", name="soil").press("Enter")
-    shelf("New tier").get_by_role("button", name="Move soil here").press("Enter")
+    shelf("Any tier").get_by_role("button", name="growth").press("Enter")
+    shelf("New tier").get_by_role("button", name="Move these 2 here").press("Enter")
     expect(workspace.messages).to_contain_text("soil is in tier 2, after rain in tier 1")
 
     expect(shelf("Tier 2")).to_contain_text("soil")
@@ -30,7 +31,7 @@ def test_knowledge_is_stated_by_mouse_and_keyboard_and_obeyed(page, server, axe,
     expect(page.get_by_text("is required, but the data show little")).to_be_visible()
     screenshot(page, "knowledge")
     assert axe(page) == []
-    assert session.get("/knowledge")["tiers"] == [["rain"], ["soil"]]
+    assert session.get("/knowledge")["tiers"] == [["rain"], ["soil", "growth"]]
 
 
 def test_a_dispute_is_discussed_and_decided(page, server, axe, screenshot):

@@ -88,6 +88,11 @@ def test_pima_with_its_tiers_and_missing_zeros(page, server, reference):
     page.get_by_role("radio", name="By variable").click()
     expect(page.get_by_role("table", name="Fit by variable")).to_contain_text("Insulin")
 
+    workspace.open_tab("Effects")
+    page.get_by_role("combobox", name="Exposure").select_option("BMI")
+    page.get_by_role("combobox", name="Outcome").select_option("Outcome")
+    expect(page.get_by_role("group", name="Estimated effect")).to_contain_text("Odds ratio 1.1")
+
 
 def test_a_curve_is_switched_with_one_click_and_the_graph_finally_checked(page, server, screenshot, axe):
     rng = np.random.default_rng(1)

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.studies import lengthen_history
+from edgewise.causal.graph import Graph
+from edgewise.tables import example
 from tests.e2e.workspace import Workspace
 from tests.graphs import dag
 from tests.sessions import start
@@ -155,20 +157,42 @@ def test_a_drawing_takes_any_name_as_text(page, server, axe):
     assert axe(page) == []
 
 
+def tab_to(page, target):
+    expect(target).to_be_enabled()
+    for _ in range(80):
+        page.keyboard.press("Tab")
+        if target.evaluate("(element) => element === document.activeElement"):
+            return
+    pytest.fail(f"The Tab key never reaches {target}")
+
+
+def test_the_example_goes_to_an_effect_with_the_keyboard_alone(page):
+    def press(name):
+        tab_to(page, page.get_by_role("button", name=re.compile(name)))
+        page.keyboard.press("Enter")
+
+    page.goto("/")
+    press("Open the example")
+    workspace = Workspace(page)
+    assert workspace.answer(Graph(tuple(example.VARIABLES), frozenset(example.EDGES)))
+    press("^Review")
+    press("^Accept all")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    tab_to(page, page.get_by_role("tab", name="Question"))
+    for _ in range(2):
+        page.keyboard.press("ArrowLeft")
+    for end, name in (("Exposure", "VPD"), ("Outcome", "Photosynthesis")):
+        tab_to(page, page.get_by_role("combobox", name=end))
+        page.keyboard.type(name[0])
+    expect(page.get_by_role("group", name="Estimated effect")).to_contain_text("in Photosynthesis, per")
+
+
 def test_an_edge_is_drawn_with_the_keyboard_alone(page, session):
     workspace = Workspace(page, session)
-
-    def tab_to(target):
-        for _ in range(60):
-            page.keyboard.press("Tab")
-            if target.evaluate("(element) => element === document.activeElement"):
-                return
-        pytest.fail(f"The Tab key never reaches {target}")
-
-    tab_to(workspace.node("rain"))
+    tab_to(page, workspace.node("rain"))
     for key in ("Enter", "ArrowRight", "Shift+Enter"):
         page.keyboard.press(key)
-    tab_to(workspace.button(re.compile("^Add rain → soil")))
+    tab_to(page, workspace.button(re.compile("^Add rain → soil")))
     page.keyboard.press("Enter")
     expect(workspace.steps.first).to_contain_text("Added rain → soil")
     page.keyboard.press("Escape")

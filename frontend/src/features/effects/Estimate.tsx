@@ -6,7 +6,7 @@ import { count, decimal, Explained, Loaded, Notices, percent, Section, Select } 
 
 import styles from "./Effects.module.css";
 import { IntervalPlot } from "./IntervalPlot";
-import { range, significant } from "./numbers";
+import { range, ratio, significant } from "./numbers";
 import { useEstimate, type Adjustment } from "./queries";
 import { Spread } from "./Spread";
 
@@ -52,6 +52,7 @@ export function Estimate({ adjustment }: { adjustment: Adjustment }) {
                   />
                 )}
                 <Size effect={effect} contrast={contrast} />
+                <Notices notices={effect.notices.filter(({ code }) => code === "against_graph")} tone="warn" />
                 {effect.valid && <Sensitivity effect={effect} contrast={contrast} />}
                 <Notices notices={effect.notices.filter(({ code }) => code === "incomplete_rows")} />
                 <p className="muted small">
@@ -70,7 +71,7 @@ export function Estimate({ adjustment }: { adjustment: Adjustment }) {
 }
 
 function Size({ effect, contrast }: { effect: Effect; contrast: Contrast }) {
-  const { adjusted, unadjusted, standardised } = contrast;
+  const { adjusted, unadjusted, standardised, odds_ratio } = contrast;
   const rows = useMemo(
     () => [
       { ...adjusted, label: "Adjusted" },
@@ -93,6 +94,14 @@ function Size({ effect, contrast }: { effect: Effect; contrast: Contrast }) {
         <Explained meaning="The 95% interval">({range(adjusted)})</Explained> {!effect.valid && "is biased, as the"}{" "}
         change in {changed}, {change}
       </p>
+      {odds_ratio?.estimate != null && (
+        <p>
+          <Explained meaning="For the same change, among rows that are alike in what is adjusted for">
+            Odds ratio
+          </Explained>{" "}
+          <strong className="number">{ratio(odds_ratio.estimate)}</strong> ({range(odds_ratio, ratio)})
+        </p>
+      )}
       <IntervalPlot rows={rows} />
       <p className="muted small">
         <Explained meaning="The same rows, with nothing held fixed: the plain association">Unadjusted</Explained>{" "}

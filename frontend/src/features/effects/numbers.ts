@@ -10,6 +10,12 @@ export function significant(value: number | null): string {
   return digits > 7 ? value.toExponential(2).replace(/^-/, "−") : decimal(value, Math.max(digits, 0));
 }
 
+/** A ratio for one small unit lies close to 1, and its first digits say nothing. */
+export function ratio(value: number | null): string {
+  const gap = Math.abs((value ?? 0) - 1);
+  return gap > 0 && gap < 0.1 ? decimal(value, Math.min(8, 1 - Math.floor(Math.log10(gap)))) : significant(value);
+}
+
 export const range = ({ low, high }: Interval, write = significant) => `${write(low)} to ${write(high)}`;
 
 export const setInWords = (names: readonly string[], most?: number) => (names.length ? listed(names, most) : "nothing");

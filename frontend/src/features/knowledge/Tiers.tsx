@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 
+import { toggled } from "@/features/data/spec";
 import { useSession } from "@/session";
 import { Section } from "@/ui";
 
@@ -10,25 +11,25 @@ const DRAGGED = "application/x-edgewise-variable";
 
 export function Tiers({ knowledge: { tiers }, change }: Editing) {
   const { session } = useSession();
-  const [held, hold] = useState<string | null>(null);
+  const [held, hold] = useState<string[]>([]);
   const placed = new Set(tiers.flat());
   const free = session.variables.map(({ name }) => name).filter((name) => !placed.has(name));
 
-  function move(name: string, to: number | null) {
-    hold(null);
-    change?.({ tiers: moved(tiers, name, to) });
+  function move(names: string[], to: number | null) {
+    hold([]);
+    change?.({ tiers: moved(tiers, names, to) });
   }
 
   const shelf = (label: string, to: number | null, names: readonly string[]) => (
-    <Shelf key={label} label={label} held={held} onDrop={(name) => move(name, to)}>
+    <Shelf key={label} label={label} held={held} onDrop={(dropped) => move(dropped, to)}>
       {names.map((name) => (
         <button
           key={name}
           className={styles.chip}
           disabled={!change}
           draggable={!!change}
-          aria-pressed={held === name}
-          onClick={() => hold(held === name ? null : name)}
+          aria-pressed={held.includes(name)}
+          onClick={() => hold(toggled(held, name, !held.includes(name)))}
           onDragStart={(event) => event.dataTransfer.setData(DRAGGED, name)}
         >
           {name}
@@ -38,7 +39,10 @@ export function Tiers({ knowledge: { tiers }, change }: Editing) {
   );
 
   return (
-    <Section title="Tiers" hint="No edge points to an earlier tier. Drag a variable, or choose it and then its place.">
+    <Section
+      title="Tiers"
+      hint="No edge points to an earlier tier. Drag a variable, or choose several and then their place."
+    >
       {tiers.map((tier, place) => shelf(`Tier ${place + 1}`, place, tier))}
       {change && shelf("New tier", tiers.length, [])}
       {shelf("Any tier", null, free)}
@@ -48,8 +52,8 @@ export function Tiers({ knowledge: { tiers }, change }: Editing) {
 
 interface ShelfProps {
   label: string;
-  held: string | null;
-  onDrop: (name: string) => void;
+  held: string[];
+  onDrop: (names: string[]) => void;
   children: ReactNode;
 }
 
@@ -69,15 +73,15 @@ function Shelf({ label, held, onDrop, children }: ShelfProps) {
       onDragLeave={() => setOver(false)}
       onDrop={(event) => {
         setOver(false);
-        onDrop(event.dataTransfer.getData(DRAGGED));
+        onDrop([event.dataTransfer.getData(DRAGGED)]);
       }}
     >
       <span className="muted small">{label}</span>
       <div className="row wrap">
         {children}
-        {held !== null && (
+        {held.length > 0 && (
           <button className={styles.place} onClick={() => onDrop(held)}>
-            Move {held} here
+            Move {held.length > 1 ? `these ${held.length}` : held} here
           </button>
         )}
       </div>

@@ -8,9 +8,9 @@ export interface Editing {
   change: ((statements: Partial<Statements>) => void) | null;
 }
 
-/** The tiers with a variable moved to one of them, to a new one after the last, or to none. Empty ones go. */
-export function moved(tiers: readonly string[][], name: string, to: number | null): string[][] {
+/** The tiers with variables moved to one of them, to a new one after the last, or to none. Empty ones go. */
+export function moved(tiers: readonly string[][], names: string[], to: number | null): string[][] {
   return [...tiers, []]
-    .map((tier, place) => [...tier.filter((other) => other !== name), ...(place === to ? [name] : [])])
+    .map((tier, place) => [...tier.filter((other) => !names.includes(other)), ...(place === to ? names : [])])
     .filter((tier) => tier.length > 0);
 }
