@@ -29,6 +29,8 @@ def yed(tail="none", head="standard"):
 @pytest.mark.parametrize(
     ("format", "text", "graph", "undirected"),
     [
+        ("dagitty", "```r\ndag { a -> b }\n```", "a -> b", ""),
+        ("edge_list", "```csv\nfrom,to\na,b\n```\n", "a -> b", ""),
         ("dagitty", "a <- b -> c <-> d", "b -> a; b -> c; c <-> d", ""),
         ("dagitty", "dag G { {a b} -> {c -> d} }", "a -> c -> d; a -> d; b -> c; b -> d", ""),
         ("dagitty", 'dag{bb="0,0,1,1";"x " + "y"->b[pos="1,2"]; lone}', "x y -> b; lone", ""),

@@ -10,6 +10,9 @@ MAX_CHARACTERS = 5_000_000
 MAX_NODES = 2_000
 MAX_EDGES = 200_000
 
+# What a copy from Markdown has on its first and last line.
+_FENCES = re.compile(r"\A```\w*$|^```\n*\Z", re.MULTILINE)
+
 
 def malformed(line: int, column: int, what: str) -> Invalid:
     return Invalid("malformed_file", f"Line {line}, column {column}: {what}", line=line, column=column)
@@ -45,7 +48,7 @@ class Source:
     def of(cls, text: str) -> "Source":
         if len(text) > MAX_CHARACTERS:
             raise too_much(MAX_CHARACTERS, "characters")
-        source = cls(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+        source = cls(_FENCES.sub("", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))))
         # U+FFFD is what is left of a letter that was decoded wrongly.
         if binary := re.search("[\0\ud800-\udfff\ufffd]", source.text):
             raise source.error(
