@@ -1,5 +1,9 @@
-import pytest
+from threading import Condition
 
+import pytest
+from cachetools import cached
+
+from edgewise.workflows import bootstrap as workflow
 from tests.jobs import ended
 from tests.sessions import ok, refused, start, table
 
@@ -115,6 +119,23 @@ def test_a_bootstrap_counts_each_run_once_and_gives_a_start(api):
 
     run(session, "/stability", runs=60)
     assert session.get("/stability")["bootstraps"] == [bootstrap]
+
+
+def test_runs_on_earlier_data_are_not_counted(api, monkeypatch):
+    session, keep = start(api, TRUTH), workflow.keep
+
+    @cached({}, condition=Condition())
+    def change_once():
+        ok(session.change("PUT", "/data", data={"variables": ["a", "b", "c"]}))
+
+    def keep_late(*share):
+        change_once()
+        keep(*share)
+
+    monkeypatch.setattr(workflow, "keep", keep_late)
+    job = run(session, "/stability", runs=10)
+    assert [notice["code"] for notice in job["notices"]] == ["bootstrap_outdated"]
+    assert sum(each["runs"] for each in session.get("/stability")["bootstraps"]) <= 5
 
 
 def test_fci_points_to_a_hidden_cause(api):

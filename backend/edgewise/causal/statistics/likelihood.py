@@ -24,9 +24,9 @@ class Likelihood:
         return self._summary.n_rows * float(np.where(self._has_levels, np.minimum(per_row, 0), per_row).sum())
 
     def bic(self, families: Families) -> float:
-        summary, n = self._summary, self.effective_n
+        summary, n, widths = self._summary, self.effective_n, self._summary.widths.tolist()
         parameters = sum(
-            len(response) * (summary.widths[list(parents)].sum() + 1 + (len(response) + 1) / 2)
+            len(response) * (sum(widths[parent] for parent in parents) + 1 + (len(response) + 1) / 2)
             for response, parents in zip(summary.responses, families, strict=True)
         )
         return float(-2 * n * self._per_row(families).sum() + parameters * np.log(n))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import asdict
 from math import ceil
 from typing import Any
 
@@ -12,7 +13,7 @@ from edgewise.discovery.bootstrap import Votes, averaged, block_length, resample
 from edgewise.discovery.inquiry import require_two_variables
 from edgewise.discovery.notices import SearchNotice
 from edgewise.discovery.options import Algorithm, Seed, Tabu
-from edgewise.problems import Invalid
+from edgewise.problems import Conflict, Invalid
 from edgewise.services.inputs import Input
 from edgewise.services.jobs import Job, Part, start_job
 from edgewise.services.lab import Lab
@@ -29,7 +30,7 @@ from edgewise.services.starts.findings import (
     record,
     workspace_of,
 )
-from edgewise.services.tasks import Task, finishing
+from edgewise.services.tasks import Task, finish, finishing
 from edgewise.store.models.findings import FindingRow
 
 ALGORITHM = "bootstrap"
@@ -79,7 +80,7 @@ def start_bootstrap(lab: Lab, member: Member, request: BootstrapRequest) -> Job:
     return start_job(lab, member.account, "bootstrap", arguments, member.session_id, label=label, parts=parts)
 
 
-def run_share(lab: Lab, task: Task) -> None:
+def run_share(lab: Lab, task: Task) -> dict[str, Any]:
     """Each run has its own seed, so the result does not depend on which worker took it, or when."""
     workspace, request = workspace_of(lab, task), BootstrapRequest(**task.arguments["request"])
     sample, length, numbers = workspace.critic.rows(), block_length(workspace.critic), task.arguments["runs"]
@@ -92,33 +93,65 @@ def run_share(lab: Lab, task: Task) -> None:
         except Invalid:
             if not ballots and number == numbers[-1]:
                 raise
+    return {
+        "basis": asdict(Basis.of(workspace)),
+        "runs": len(ballots),
+        "votes": _stored(workspace, _added(*ballots)),
+        "block_length": length if sample.time_series else None,
+    }
+
+
+def keep_share(lab: Lab, task: Task, share: dict[str, Any]) -> None:
     while True:
         with suppress(_Overtaken):
-            return _add_share(lab, task, workspace, ballots, length if sample.time_series else None)
+            return _add_share(lab, task, share)
 
 
-def _add_share(lab: Lab, task: Task, workspace: Workspace, ballots: list[Votes], length: int | None) -> None:
-    options, numbers, names = task.arguments["request"], task.arguments["runs"], workspace.names
+def _added(*ballots: Votes) -> Votes:
+    votes: Votes = defaultdict(float)
+    for ballot in ballots:
+        for edge, vote in ballot.items():
+            votes[edge] += vote
+    return votes
+
+
+def _stored(workspace: Workspace, votes: Votes) -> list[tuple[str, str, float]]:
+    id = workspace.names.id
+    return [(id(x), id(y), count) for (x, y), count in votes.items()]
+
+
+def _votes_in(workspace: Workspace, tally: dict[str, Any]) -> Votes:
+    name = workspace.names.name
+    return {(name(x), name(y)): count for x, y, count in tally["votes"]}
+
+
+def _add_share(lab: Lab, task: Task, share: dict[str, Any]) -> None:
+    workspace, options, numbers = workspace_of(lab, task), task.arguments["request"], task.arguments["runs"]
+    if Basis.of(workspace) != Basis(**share["basis"]):
+        detail = (
+            "The data or the knowledge changed during the bootstrap, so some runs are lost. Start it again."
+        )
+        raise Conflict("bootstrap_outdated", detail)
     key = fingerprint(ALGORITHM, options)
     earlier = next(iter(findings_of(lab, workspace.id, FindingRow.key == key)), None)
     tally: dict[str, Any] = {"tried": [], "runs": 0, "votes": []}
     if earlier and not Basis.of(workspace).outdates(earlier):
         tally = earlier.content
     if numbers[0] in tally["tried"]:
+        finish(lab, task)
         return
-    votes: Votes = defaultdict(
-        float, {(names.name(x), names.name(y)): count for x, y, count in tally["votes"]}
-    )
-    for ballot in ballots:
-        for edge, vote in ballot.items():
-            votes[edge] += vote
-    tried, runs = tally["tried"] + numbers, tally["runs"] + len(ballots)
+    votes = _added(_votes_in(workspace, tally), _votes_in(workspace, share))
+    tried, runs = tally["tried"] + numbers, tally["runs"] + share["runs"]
     found = averaged(workspace.critic, workspace.knowledge, votes, runs)
     notices = list(found.notices)
     if runs < options["runs"]:
         notices.append(SearchNotice("some_runs", f"This rests on {runs} of the {options['runs']} runs."))
-    content = stored_graphs(workspace, found) | {"tried": tried, "runs": runs, "block_length": length}
-    content["votes"] = [(names.id(x), names.id(y), count) for (x, y), count in votes.items()]
+    content = stored_graphs(workspace, found) | {
+        "tried": tried,
+        "runs": runs,
+        "block_length": share["block_length"],
+    }
+    content["votes"] = _stored(workspace, votes)
     finding = new_finding(workspace, task, ALGORITHM, options, content, notices)
     with finishing(lab, task) as tx:
         nudge(tx, workspace.id)
@@ -136,8 +169,8 @@ def stability(lab: Lab, member: Member) -> Stability:
 
 
 def _view(workspace: Workspace, row: FindingRow) -> Bootstrap:
-    outdated, name, runs = Basis.of(workspace).outdates(row), workspace.names.name, row.content["runs"]
-    votes = {} if outdated else {(name(x), name(y)): count for x, y, count in row.content["votes"]}
+    outdated, runs = Basis.of(workspace).outdates(row), row.content["runs"]
+    votes = {} if outdated else _votes_in(workspace, row.content)
     edges = []
     for (x, y), forth in sorted(votes.items()):
         back = votes.get((y, x), 0)
