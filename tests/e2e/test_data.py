@@ -18,8 +18,8 @@ def tab(page, name):
     page.get_by_role("tab", name=name).click()
 
 
-def start_session(page, server):
-    page.get_by_role("button", name="Start the session").click()
+def start_session(page, server, button="Start the session"):
+    page.get_by_role("button", name=button).click()
     page.wait_for_url("**/sessions/*")
     return Session(server.client("ada"), page.url.rpartition("/")[2]).get()
 
@@ -85,6 +85,19 @@ def test_notices_are_answered_and_columns_prepared_before_the_session(page, serv
     assert variables["Education"]["levels"] == ["basic", "vocational", "college"]
     assert (variables["pressure"]["n_missing"], variables["income"]["unit"]) == (10, "log")
     assert len(ok(server.client("ada").get("/datasets"))["datasets"]) == 1
+
+
+@pytest.mark.parametrize(("answer", "n_missing"), [("They are missing", 10), ("They are real values", 0)])
+def test_no_session_starts_on_suspected_gaps_unasked(page, server, axe, answer, n_missing):
+    frame = table("age -> pressure", rows=300)
+    frame["pressure"] = np.where(np.arange(300) % 30, (80 + 8 * frame.pressure).round(), 0)
+    page.goto("/")
+    upload(page, "clinic.csv", frame.to_csv(index=False).encode())
+    page.get_by_role("button", name="Start the session").click()
+    expect(page.get_by_role("dialog")).to_contain_text("pressure is 0 in 10 rows")
+    assert axe(page) == []
+    variables = start_session(page, server, answer)["variables"]
+    assert {each["name"]: each["n_missing"] for each in variables} == {"age": 0, "pressure": n_missing}
 
 
 def test_an_editor_filters_a_colleagues_data_and_the_graph_stays(page, server, summary):

@@ -72,7 +72,7 @@ export const Nodes = memo(function Nodes({ boxes, target }: { boxes: Boxes; targ
         return (
           box &&
           labelled.length > 0 && (
-            <text key={name} className={styles.remark} data-tone={labelled[0]?.tone} x={box.x} y={box.y + box.ry + 3}>
+            <text key={name} className={styles.remark} data-tone={labelled[0]?.tone} x={box.x} y={box.y + box.ry + 7}>
               {labelled.map((mark) => mark.label).join(" · ")}
             </text>
           )

@@ -13,7 +13,7 @@ import { joinOptions, type ReadOptions } from "./reading";
 import { RowsTab, ValidationTab } from "./RowsTab";
 import { bySource, columnOptions, follows } from "./spec";
 import { Summary } from "./Summary";
-import { AllAtOnce, isHeeded, TableNotices } from "./TableNotices";
+import { AllAtOnce, openNotices, TableNotices } from "./TableNotices";
 import type { Draft } from "./useDraft";
 
 const MOST_DOUBTS = 5;
@@ -38,13 +38,7 @@ export function Editor({ draft, plotting, children }: EditorProps) {
     change,
     onRead: read && ((options: ReadOptions) => read(joinOptions(dataset?.options ?? {}, options))),
   };
-  const open = source.notices.filter(
-    (notice) =>
-      notice.kind === "question" ||
-      (notice.kind === "doubt" &&
-        !isHeeded(notice, spec) &&
-        (!notice.columns?.length || notice.columns.some((name) => spec.variables?.includes(name)))),
-  );
+  const open = openNotices(source.notices, spec);
   const decided = source.notices.filter(({ kind, code }) => kind === "decision" && code !== "dialect");
   const labelled = (label: string, n = 0) => (
     <>

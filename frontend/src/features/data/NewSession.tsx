@@ -8,6 +8,8 @@ import { Button, count, Field, Form, Loaded, ProblemMessage } from "@/ui";
 
 import { Editor } from "./Editor";
 import { datasetQuery, type Dataset } from "./reading";
+import type { Spec } from "./spec";
+import { SuspectedGaps, suspectedGaps } from "./SuspectedGaps";
 import { useDraft } from "./useDraft";
 
 export function NewSessionPage() {
@@ -36,8 +38,10 @@ function NewSession({ first }: { first: Dataset }) {
     forget(before);
   });
   const { source, data } = draft;
+  const suspects = suspectedGaps(source.notices, data);
+  const [asking, setAsking] = useState(false);
   const start = useMutation({
-    mutationFn: () => call(api.POST("/api/v1/sessions", { body: { name, dataset_id: source.id, data } })),
+    mutationFn: (data: Spec) => call(api.POST("/api/v1/sessions", { body: { name, dataset_id: source.id, data } })),
     onSuccess: ({ id }) => navigate(`/sessions/${id}`),
   });
 
@@ -49,7 +53,7 @@ function NewSession({ first }: { first: Dataset }) {
     >
       <Editor draft={draft}>
         <hr />
-        <Form onSubmit={() => start.mutate()}>
+        <Form onSubmit={() => (suspects.length ? setAsking(true) : start.mutate(data))}>
           <Field label="Session name" required value={name} onChange={setName} />
           <ProblemMessage error={draft.isBlocked ? null : start.error} />
           <Button variant="primary" type="submit" isPending={start.isPending} isDisabled={draft.isBlocked}>
@@ -57,6 +61,17 @@ function NewSession({ first }: { first: Dataset }) {
           </Button>
         </Form>
       </Editor>
+      {asking && (
+        <SuspectedGaps
+          suspects={suspects}
+          spec={data}
+          onClose={() => setAsking(false)}
+          onDecided={(decided) => {
+            setAsking(false);
+            start.mutate(decided);
+          }}
+        />
+      )}
     </Page>
   );
 }

@@ -10,7 +10,7 @@ type Choice = Schemas["Choice"];
 
 const TONES = { question: "accent", doubt: "warn", decision: "plain" } as const;
 
-function applied(spec: Spec, { columns }: Choice): Spec {
+export function applied(spec: Spec, { columns }: Choice): Spec {
   return Object.entries(columns ?? {}).reduce((changed, [source, { missing = [], merge }]) => {
     const own = changeOf(changed, source);
     return withColumn(changed, source, {
@@ -29,6 +29,16 @@ export function isHeeded(notice: TableNotice, spec: Spec): boolean {
       missing.every((value) => own.missing?.includes(value)) && Object.keys(merge).every((level) => own.merge?.[level])
     );
   });
+}
+
+/** Questions about the file, and the doubts about chosen variables that have not been heeded. */
+export function openNotices(notices: TableNotice[], spec: Spec): TableNotice[] {
+  const isAboutChosen = ({ columns }: TableNotice) =>
+    !columns?.length || columns.some((name) => spec.variables?.includes(name));
+  return notices.filter(
+    (notice) =>
+      notice.kind === "question" || (notice.kind === "doubt" && !isHeeded(notice, spec) && isAboutChosen(notice)),
+  );
 }
 
 interface TableNoticesProps extends Pick<Editing, "spec" | "change"> {
