@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import httpx
@@ -83,7 +84,7 @@ def discover(client: httpx.Client, path: str) -> None:
 
 def upload(client: httpx.Client, table: bytes) -> None:
     started = client.post(
-        "/datasets", files={"file": ("large.csv", table)}, headers={"Prefer": "respond-async"}
+        "/datasets", files={"file": ("large.csv", BytesIO(table))}, headers={"Prefer": "respond-async"}
     )
     client.delete(f"/datasets/{faults.ended(client, started)['result']['dataset_id']}").raise_for_status()
 

@@ -1,5 +1,6 @@
 """What the product tells a user: refusals and notices, each with a stable code."""
 
+import errno
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,3 +58,8 @@ class TooMany(Problem):
 
 class Unavailable(Problem):
     status = 503
+
+
+def lacks_room(error: BaseException) -> bool:
+    """Whether a file could not be written for want of space, which is never the fault of what was sent."""
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

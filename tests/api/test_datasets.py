@@ -1,5 +1,6 @@
 """Datasets over the API: upload, reading again, sharing, deleting, and what a session's members see."""
 
+import errno
 import gzip
 import io
 import json
@@ -13,7 +14,7 @@ from sqlalchemy import func, select
 from edgewise.services.data import uploads
 from edgewise.store import bulk, files
 from edgewise.store.models.datasets import Chunk, Dataset
-from edgewise.tables import example
+from edgewise.tables import example, scratch
 from edgewise.workflows import upload as upload_job
 from tests.jobs import ended, until
 from tests.sessions import Session, ok, refused, start, table
@@ -80,8 +81,8 @@ def test_an_upload_can_be_a_job(api):
     assert (failed["status"], failed["problem"]["code"]) == ("failed", "no_rows")
 
 
-def test_an_upload_cancelled_as_its_table_is_stored_makes_no_dataset_and_leaves_no_scratch(api, monkeypatch):
-    started, scratches, keep = [], [], upload_job.keep
+def test_an_upload_cancelled_as_its_table_is_stored_leaves_nothing(api, lab, monkeypatch):
+    started, scratches, keep, before = [], [], upload_job.keep, n_chunks(lab)
 
     def keep_once_cancelled(lab, task, facts):
         scratches.append(task.scratch)
@@ -91,7 +92,20 @@ def test_an_upload_cancelled_as_its_table_is_stored_makes_no_dataset_and_leaves_
     monkeypatch.setattr(upload_job, "keep", keep_once_cancelled)
     started.append(ok(send(api, headers={"Prefer": "respond-async"})))
     until(lambda: scratches and not scratches[0].exists())
+    until(lambda: n_chunks(lab) == before)
     assert ok(api.get("/datasets"))["datasets"] == []
+
+
+@pytest.mark.parametrize("headers", [{}, {"Prefer": "respond-async"}])
+def test_an_upload_that_finds_no_scratch_space_is_told_so_and_leaves_nothing(api, lab, monkeypatch, headers):
+    def full(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = n_chunks(lab)
+    monkeypatch.setattr(scratch, "TemporaryDirectory", full)
+    answer = send(api, headers=headers).json()
+    assert (ended(api, answer)["problem"] if headers else answer)["code"] == "disk_full"
+    until(lambda: n_chunks(lab) == before)
 
 
 def test_a_file_is_stored_compressed_and_gives_way_only_while_a_session_changes(api, lab, monkeypatch):

@@ -40,11 +40,13 @@ def test_it_tells_who_decided_each_edge_and_what_was_rejected_or_disputed(api, s
         assert expected in text
 
 
-def test_a_yes_or_no_outcome_gets_its_odds_ratio(api):
-    session = start(api, table("x -> y", rows=200).assign(y=lambda rows: rows.y > 0))
+@pytest.mark.parametrize(("unit", "decimals"), [(1, 2), (2000, 5)])
+def test_a_yes_or_no_outcome_gets_its_odds_ratio(api, unit, decimals):
+    frame = table("x -> y", rows=200)
+    session = start(api, frame.assign(x=frame.x * unit, y=frame.y > 0))
     ok(session.change("PUT", "/graph", text="x [e] y [o] x -> y", format="dagitty"))
     odds = session.get("/effect")["contrasts"][0]["odds_ratio"]
-    assert "{estimate:.2f} ({low:.2f} to {high:.2f})".format(**odds) in words(report(session))
+    assert f"{odds['estimate']:.{decimals}f} ({odds['low']:.{decimals}f} to" in words(report(session))
 
 
 def test_it_is_self_contained_and_users_text_stays_text(api):

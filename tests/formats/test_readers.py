@@ -31,6 +31,8 @@ def yed(tail="none", head="standard"):
     [
         ("dagitty", "```r\ndag { a -> b }\n```", "a -> b", ""),
         ("edge_list", "```csv\nfrom,to\na,b\n```\n", "a -> b", ""),
+        ("edge_list", "from,to,e,stars\na,b,<-,***\nb,c,o->,**\nc,d,,***", "b -> a; c -> d", "bc"),
+        ("edge_list", "sep=;\n# From the workshop\na;b\nb;c", "a -> b -> c", ""),
         ("dagitty", "a <- b -> c <-> d", "b -> a; b -> c; c <-> d", ""),
         ("dagitty", "dag G { {a b} -> {c -> d} }", "a -> c -> d; a -> d; b -> c; b -> d", ""),
         ("dagitty", 'dag{bb="0,0,1,1";"x " + "y"->b[pos="1,2"]; lone}', "x y -> b; lone", ""),
@@ -118,6 +120,7 @@ def test_dagittys_marks_are_read_and_its_small_units_become_pixels():
         ("dot", "digraph { x -> COVID-19 }", (1, 21)),
         ("dot", "digraph {\n a -> b", (2, 8)),
         ("edge_list", "a -> b", (1, 6)),
+        ("edge_list", "from,to,e\na,b,<=", (2, 5)),
         ("edge_list", "Hyytiälä,b".encode("cp1252").decode(errors="replace"), (1, 6)),
         ("edge_list", "a->b\nb->c", (1, 1)),
         ("edge_list", "from,to\nrain,soil, wet", (2, 12)),

@@ -1,6 +1,5 @@
 """Every failure, as `application/problem+json`."""
 
-import errno
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -11,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-from edgewise.problems import Invalid, Problem
+from edgewise.problems import Invalid, Problem, lacks_room
 from edgewise.store.outages import disk_full, outage
 
 MEDIA_TYPE = "application/problem+json"
@@ -84,7 +83,7 @@ def _as_problem(request: Request, error: Exception) -> Problem | None:
             return _as_problem(request, cause)
         case HTTPException():
             return _refused_by_framework(request, error)
-        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
+        case OSError() if lacks_room(error):
             return disk_full()
     return outage(error)
 

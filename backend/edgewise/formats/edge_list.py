@@ -1,5 +1,8 @@
 """A table with a row an edge. A row with no target names a lone or an unmeasured node."""
 
+import re
+from itertools import dropwhile
+
 from edgewise.causal.hidden_causes import two_headed_edges
 from edgewise.formats.drawing import Drawing
 from edgewise.formats.sketch import LinkKind, Sketch
@@ -8,10 +11,14 @@ from edgewise.formats.spreadsheet import Row, below_title, read_rows, write_rows
 
 _HEADERS = (("source", "target"), ("from", "to"), ("cause", "effect"), ("parent", "child"))
 _LINKS: dict[str, LinkKind] = {
-    **dict.fromkeys(("", "directed", "->"), "directed"),
-    **dict.fromkeys(("two_headed", "bidirected", "<->"), "two_headed"),
-    **dict.fromkeys(("undirected", "--"), "undirected"),
+    **dict.fromkeys(("", "directed", "->", "-->", "→"), "directed"),
+    **dict.fromkeys(("<-", "<--", "←"), "reversed"),
+    **dict.fromkeys(("two_headed", "bidirected", "bidirectional", "<->", "↔"), "two_headed"),
+    **dict.fromkeys(("undirected", "--", "---"), "undirected"),
+    # An edge with a circle is open too.
+    **dict.fromkeys(("@->", "<-@", "@-@", "@--", "--@", "o->", "<-o", "o-o", "o--", "--o"), "undirected"),
 }
+_ARROW = re.compile(r"[-<>=@~*]{2,3}")
 
 
 def read(sketch: Sketch) -> None:
@@ -21,7 +28,7 @@ def read(sketch: Sketch) -> None:
     if ends := next((ends for ends in _HEADERS if set(ends) <= set(columns)), None):
         _read_named_columns(sketch, body, columns, ends)
     else:
-        _read_bare_rows(sketch, rows)
+        _read_bare_rows(sketch, list(dropwhile(lambda row: row.line.startswith(("sep=", "# ")), rows)))
     sketch.undirect_mutual_edges()
 
 
@@ -40,10 +47,14 @@ def _read_named_columns(sketch: Sketch, rows: list[Row], columns: list[str], end
         source, target = (cells.get(end, "") for end in ends)
         # Other programs give the kind under other names, such as Gephi's `Type` and DAGitty's `e`.
         others = (cell for column, cell in cells.items() if cell and column not in ends)
-        kind = cells.get("kind", next((cell for cell in others if cell.lower() in _LINKS), ""))
+        kind = cells.get("kind", next(filter(_tells_kind, others), ""))
         if not _add(sketch, row, source, target, kind):
             what = f"expected directed, two_headed or undirected, found {shown(kind)}."
-            raise sketch.source.error(row.offset_of(columns.index("kind")), what)
+            raise sketch.source.error(row.offset_of(row.cells.index(kind)), what)
+
+
+def _tells_kind(cell: str) -> bool:
+    return cell.lower() in _LINKS or bool(_ARROW.fullmatch(cell) and set(cell) & set("<>@"))
 
 
 def _read_bare_rows(sketch: Sketch, rows: list[Row]) -> None:

@@ -17,7 +17,8 @@ from typing import Any
 
 import orjson
 
-from edgewise.problems import Problem, TooLarge
+from edgewise.problems import Problem, TooLarge, lacks_room
+from edgewise.store.outages import disk_full
 
 CHECK_SECONDS = 0.25
 
@@ -128,6 +129,8 @@ def _end_with_parent() -> None:
 
 
 def stopped_by(error: Exception, what: str) -> Problem:
+    if lacks_room(error):
+        return disk_full()
     kind = type(error).__name__
     return Problem("job_error", f"{what} stopped with an error ({kind}). The server's log says where.")
 

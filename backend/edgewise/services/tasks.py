@@ -74,6 +74,12 @@ def is_wanted(lab: Lab, task: Task) -> bool:
     return lab.db.lookup(_STANDING, id=task.id) == (task.attempt, "running")
 
 
+def came_to_nothing(lab: Lab, task: Task) -> bool:
+    """Whether it failed or was cancelled, so that no other attempt will follow."""
+    standing = lab.db.lookup(_STANDING, id=task.id)
+    return standing is None or standing[1] in ("failed", "cancelled")
+
+
 def note_progress(lab: Lab, task: Task, progress: float, message: str | None = None) -> None:
     statement = update(TaskRow).where(task.is_current).values(progress=progress, message=message)
     with lab.db.writing(flushed=False) as tx:

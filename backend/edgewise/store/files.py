@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cache
 from typing import IO, Any
@@ -9,7 +10,7 @@ from typing import IO, Any
 from sqlalchemy import bindparam, delete, exists, insert, or_, select, update
 from sqlalchemy.orm import Session
 
-from edgewise.problems import NotFound
+from edgewise.problems import NotFound, Unavailable
 from edgewise.store.bulk import write_in_bulk
 from edgewise.store.database import Database
 from edgewise.store.models.datasets import Chunk, Dataset, StoredFile
@@ -25,9 +26,9 @@ _DATA = select(Chunk.data).where(_CHUNK)
 _DELETE = delete(Chunk).where(_CHUNK)
 
 
-def store_file(db: Database, file: IO[bytes], file_id: str | None = None) -> str:
+def store_file(db: Database, file: IO[bytes]) -> str:
     """Store a file. Until a dataset refers to it, it counts as unused."""
-    file_id, size = file_id or new_id(), 0
+    file_id, size = new_id(), 0
 
     def chunks() -> Iterator[dict[str, Any]]:
         nonlocal size
@@ -38,10 +39,21 @@ def store_file(db: Database, file: IO[bytes], file_id: str | None = None) -> str
 
     with db.writing(flushed=False) as tx:
         tx.add(StoredFile(id=file_id))
-    write_in_bulk(db, _INSERT, chunks())
-    with db.writing() as tx:
-        tx.execute(update(StoredFile).where(StoredFile.id == file_id).values(size=size))
+    with dropped_on_failure(db, file_id):
+        write_in_bulk(db, _INSERT, chunks())
+        with db.writing() as tx:
+            tx.execute(update(StoredFile).where(StoredFile.id == file_id).values(size=size))
     return file_id
+
+
+@contextmanager
+def dropped_on_failure(db: Database, file_id: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        with suppress(Unavailable):
+            drop_unused(db, file_id)
+        raise
 
 
 def drop_unused(db: Database, *file_ids: str) -> None:

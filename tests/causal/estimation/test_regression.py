@@ -86,6 +86,29 @@ def test_a_level_with_no_event_has_no_odds_ratio(rng):
     assert np.isnan(estimate(sample).adjusted[0].odds_ratio).all()
 
 
+@pytest.mark.parametrize(("lowest", "defined"), [(0, False), (3, True)])
+def test_a_trend_through_a_level_with_no_event_has_no_odds_ratio(rng, lowest, defined):
+    x, y = np.repeat([0, 1, 2], 100), (np.arange(100) < np.array([[lowest], [30], [50]])).ravel()
+    ordered = {"type": "ordinal", "levels": ("low", "mid", "high")}
+    trend = estimate(sample_of(rng.standard_normal(300), x, y, x_is=ordered, y_is=YES_NO)).adjusted[0]
+    assert (trend.contrast, np.isfinite(trend.odds_ratio.estimate)) == ("per level", defined)
+
+
+@pytest.mark.parametrize("rows", [30, 300, 30_000])
+def test_a_number_that_decides_the_outcome_has_no_odds_ratio(rng, rows):
+    z, x = rng.standard_normal((2, rows))
+    assert np.isnan(estimate(sample_of(z, x, x > 0, y_is=YES_NO)).adjusted[0].odds_ratio).all()
+
+
+def test_many_levels_deny_a_true_zero_no_more_often_than_one(rng):
+    levels = {"type": "categorical", "levels": tuple("abcdefghij")}
+    samples = (
+        sample_of(rng.standard_normal(600), rng.integers(0, 10, 600), rng.standard_normal(600), x_is=levels)
+        for _ in range(200)
+    )
+    assert np.mean([estimate(sample).denies_zero for sample in samples]) < 0.09
+
+
 def test_each_level_is_compared_with_the_first_and_an_ordinal_gets_a_trend(rng):
     z, x = rng.standard_normal(5000), rng.integers(0, 3, 5000)
     y = z + np.array([0, 1, 4])[x] + 0.1 * rng.standard_normal(5000)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from scipy.special import ndtri
+
 from edgewise.causal.estimation.intervals import Errors
 from edgewise.causal.estimation.regression import Effect, Model, Regression
 from edgewise.causal.estimation.sensitivity import Yardstick, strongest_covariate
@@ -24,6 +26,13 @@ class Estimate:
     model: Model
     errors: Errors
     n_rows: int
+
+    @property
+    def denies_zero(self) -> bool:
+        """Whether any contrast is not 0, with Bonferroni's allowance for their number."""
+        widening = ndtri(0.025 / len(self.adjusted)) / ndtri(0.025)
+        intervals = (effect.raw for effect in self.adjusted)
+        return any(abs(each.estimate) > widening * (each.high - each.estimate) for each in intervals)
 
 
 @dataclass(frozen=True)

@@ -163,14 +163,13 @@ class Regression:
         )
 
     def _odds_ratio(self, direction: Floats, unit: float, support: Support) -> Interval:
-        if support.unseen_variance:  # one level's odds are 0 or infinite
+        influence = self._influence(np.append(0.0, direction))
+        log_ratio = self._interval(float(direction @ self._coefficients[1:]), influence, support)
+        # The influences sum to about the step that the fit would take without its ridge. Where the rows
+        # would push on for ever, since some odds are 0 or infinite, the number is the ridge's and not theirs.
+        if support.unseen_variance or abs(influence.sum()) > log_ratio.standard_error / 2:
             return UNDEFINED
-        log_ratio = float(direction @ self._coefficients[1:])
-        return (
-            self._interval(log_ratio, self._influence(np.append(0.0, direction)), support)
-            .times(1 / unit)
-            .exp()
-        )
+        return log_ratio.times(1 / unit).exp()
 
     def _influence(self, gradient: Floats) -> Floats:
         """Each row's, through the coefficients, on an estimate with this gradient in them."""

@@ -1,7 +1,7 @@
 """Making datasets: from an upload, from the same bytes read another way, or from the built-in example."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
@@ -10,14 +10,14 @@ from typing import IO, Any
 from pydantic import BaseModel, ValidationError
 from sqlalchemy.orm import Session as Transaction
 
-from edgewise.problems import Invalid, Problem, Unavailable
+from edgewise.problems import Invalid, Problem
 from edgewise.queue import child
 from edgewise.services.data.datasets import DatasetView, dataset_row, dataset_view
 from edgewise.services.jobs import Job, start_job
 from edgewise.services.lab import Lab
 from edgewise.services.people.accounts import Account
 from edgewise.settings import Settings
-from edgewise.store.files import FileReader, drop_unused, hold, store_file
+from edgewise.store.files import FileReader, drop_unused, dropped_on_failure, hold, store_file
 from edgewise.store.models.datasets import Dataset
 from edgewise.store.schema import new_id
 from edgewise.tables import example
@@ -95,24 +95,23 @@ def parse_upload(
     from edgewise.tables.reading import read_table
     from edgewise.tables.stored import write_parquet
 
-    with _dropped_on_failure(lab, upload.upload_id):
-        path = scratch / "upload"
-        with path.open("wb") as file:
-            file.writelines(FileReader(lab.db, upload.upload_id).chunks())
-        table = read_table(path, upload.options, _limits(lab), progress)
-        path.unlink()
-        with (scratch / _PARQUET).open("wb") as file:
-            write_parquet(table, file)
-        description = table.description
-        heads = [table.cells(column.name).take(slice(FIRST_ROWS)) for column in description.columns]
-        first_rows = zip(*([head.spell(value)[:80] for value in head.values] for head in heads), strict=True)
-        return {
-            "n_rows": description.n_rows,
-            "n_columns": len(description.columns),
-            "description": description.model_dump(mode="json"),
-            "suggested": (upload.suggested or suggest(description)).model_dump(mode="json"),
-            "first_rows": list(first_rows),
-        }
+    path = scratch / "upload"
+    with path.open("wb") as file:
+        file.writelines(FileReader(lab.db, upload.upload_id).chunks())
+    table = read_table(path, upload.options, _limits(lab), progress)
+    path.unlink()
+    with (scratch / _PARQUET).open("wb") as file:
+        write_parquet(table, file)
+    description = table.description
+    heads = [table.cells(column.name).take(slice(FIRST_ROWS)) for column in description.columns]
+    first_rows = zip(*([head.spell(value)[:80] for value in head.values] for head in heads), strict=True)
+    return {
+        "n_rows": description.n_rows,
+        "n_columns": len(description.columns),
+        "description": description.model_dump(mode="json"),
+        "suggested": (upload.suggested or suggest(description)).model_dump(mode="json"),
+        "first_rows": list(first_rows),
+    }
 
 
 def keep_upload(
@@ -123,30 +122,13 @@ def keep_upload(
     writing: AbstractContextManager[Transaction],
 ) -> None:
     """Store the table, and then make the dataset in the transaction that `writing` begins."""
-    dataset = Dataset(
-        **upload.model_dump(mode="json", exclude={"dataset_id", "suggested"}),
-        **facts,
-        id=upload.dataset_id,
-        parquet_id=new_id(),
-    )
-    with _dropped_on_failure(lab, dataset.parquet_id):
-        with (scratch / _PARQUET).open("rb") as file:
-            store_file(lab.db, file, dataset.parquet_id)
-        with writing as tx:
-            hold(tx, upload.upload_id)
-            tx.add(dataset)
+    with (scratch / _PARQUET).open("rb") as file:
+        parquet_id = store_file(lab.db, file)
+    told = upload.model_dump(mode="json", exclude={"dataset_id", "suggested"})
+    with dropped_on_failure(lab.db, parquet_id), writing as tx:
+        hold(tx, upload.upload_id)
+        tx.add(Dataset(id=upload.dataset_id, parquet_id=parquet_id, **told, **facts))
     drop_unused(lab.db)
-
-
-@contextmanager
-def _dropped_on_failure(lab: Lab, file_id: str) -> Iterator[None]:
-    try:
-        yield
-    except Unavailable:
-        raise  # A job is tried again after an outage, and needs the file then.
-    except Exception:
-        drop_unused(lab.db, file_id)
-        raise
 
 
 def read_now(lab: Lab, account: Account, upload: Upload) -> DatasetView:
@@ -157,7 +139,7 @@ def read_now(lab: Lab, account: Account, upload: Upload) -> DatasetView:
     parse = (
         parse_upload if file.size <= SMALL_BYTES and is_text(next(file.chunks(), b"")) else _parse_in_child
     )
-    with scratch_folder() as scratch:
+    with dropped_on_failure(lab.db, upload.upload_id), scratch_folder() as scratch:
         keep_upload(lab, upload, scratch, parse(lab, upload, scratch), lab.db.writing())
     return dataset_view(lab, account, upload.dataset_id)
 
@@ -168,7 +150,6 @@ def _parse_in_child(lab: Lab, upload: Upload, scratch: Path) -> Any:
         parse = partial(_parse_with, lab.settings, upload, scratch)
         return child.call_in_child(parse, f"Reading {upload.filename}", limits)
     except Problem as problem:
-        drop_unused(lab.db, upload.upload_id)
         if problem.code not in ("job_died", "job_error"):
             raise
         raise Invalid(

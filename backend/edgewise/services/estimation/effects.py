@@ -97,9 +97,7 @@ def effect_in(workspace: Workspace, query: EstimateQuery) -> EffectView:
 
     flaw = flaw_of(estimand, adjusted)
     notices = [Notice("invalid_set", f"This is not the causal effect. {flaw.reason}")] if flaw else []
-    if not (flaw or estimand.causal_edges) and any(
-        each.raw.low * each.raw.high > 0 for each in found.adjusted
-    ):
+    if not (flaw or estimand.causal_edges) and found.denies_zero:
         message = "The graph says that this effect is zero, and the data disagree: it lacks an edge or a hidden cause."
         notices.append(Notice("against_graph", message))
     if left_out := workspace.analysis.preparation.n_rows - found.n_rows:

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from edgewise.problems import Invalid
+from edgewise.problems import Invalid, lacks_room
 from edgewise.tables.description import Reading, ReadOptions, TableNotice
 from edgewise.tables.limits import Limits
 
@@ -85,6 +85,8 @@ def damaged(kind: str, *errors: type[Exception]) -> Iterator[None]:
     except MemoryError:
         raise  # Arrow's is also one of its complaints.
     except errors as error:
+        if lacks_room(error):
+            raise
         cause = "".join(filter(str.isprintable, str(error)[:200])).rstrip(".")
         raise Invalid(
             "unreadable_file",
