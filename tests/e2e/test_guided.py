@@ -84,6 +84,13 @@ def test_the_first_screen_draws_no_arrow_that_the_data_leave_open_and_the_last_l
     workspace.expect_edges("wind → waves")
 
 
+def test_the_main_button_accepts_only_edges_whose_direction_is_settled(page, server):
+    workspace = Workspace(page, start(server.client("ada"), "a -> c; b -> c; wind -> waves", "guided"))
+    workspace.button(re.compile("^Proposal")).click()
+    workspace.button("Accept 2 settled changes").click()
+    workspace.expect_edges("a → c", "b → c")
+
+
 def test_a_doubted_answer_is_shown_with_its_evidence(page, server, axe):
     session = start(server.client("ada"), TRUTH, "guided")
     session.answer("growth", "sun")

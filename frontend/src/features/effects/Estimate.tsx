@@ -6,7 +6,7 @@ import { count, decimal, Explained, Loaded, Notices, percent, Section, Select } 
 
 import styles from "./Effects.module.css";
 import { IntervalPlot } from "./IntervalPlot";
-import { range, ratio, significant } from "./numbers";
+import { likeRatio, range, significant } from "./numbers";
 import { useEstimate, type Adjustment } from "./queries";
 import { Spread } from "./Spread";
 
@@ -99,7 +99,8 @@ function Size({ effect, contrast }: { effect: Effect; contrast: Contrast }) {
           <Explained meaning="For the same change, among rows that are alike in what is adjusted for">
             Odds ratio
           </Explained>{" "}
-          <strong className="number">{ratio(odds_ratio.estimate)}</strong> ({range(odds_ratio, ratio)})
+          <strong className="number">{likeRatio(odds_ratio.estimate)(odds_ratio.estimate)}</strong> (
+          {range(odds_ratio, likeRatio(odds_ratio.estimate))})
         </p>
       )}
       <IntervalPlot rows={rows} />

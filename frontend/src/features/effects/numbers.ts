@@ -10,10 +10,10 @@ export function significant(value: number | null): string {
   return digits > 7 ? value.toExponential(2).replace(/^-/, "−") : decimal(value, Math.max(digits, 0));
 }
 
-/** A ratio for one small unit lies close to 1, and its first digits say nothing. */
-export function ratio(value: number | null): string {
-  const gap = Math.abs((value ?? 0) - 1);
-  return gap > 0 && gap < 0.1 ? decimal(value, Math.min(8, 1 - Math.floor(Math.log10(gap)))) : significant(value);
+/** Writes a ratio and its bounds alike. One for a small unit lies close to 1, and its first digits say nothing. */
+export function likeRatio(estimate: number): typeof significant {
+  const gap = Math.abs(estimate - 1);
+  return gap > 0 && gap < 0.1 ? (value) => decimal(value, Math.min(8, 1 - Math.floor(Math.log10(gap)))) : significant;
 }
 
 export const range = ({ low, high }: Interval, write = significant) => `${write(low)} to ${write(high)}`;

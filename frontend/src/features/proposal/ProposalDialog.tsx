@@ -34,7 +34,9 @@ export function ProposalDialog({ onClose }: { onClose: () => void }) {
   const busy = accept.isPending || behind;
 
   const chance = chancesOf(query.data ?? { pairs: [] });
-  const open = changes.filter((change) => leavesOpen(chance, change)).length;
+  const settled = changes.filter((change) => !leavesOpen(chance, change));
+  const open = changes.length - settled.length;
+  const take = (some: Change[]) => () => accept.mutate(some, { onSuccess: onClose });
 
   const footer = mayAccept && changes.length > 0 && (
     <>
@@ -43,9 +45,14 @@ export function ProposalDialog({ onClose }: { onClose: () => void }) {
           The direction of {count(open, "edge")} is still open. An answer or a tier would settle it.
         </p>
       )}
-      <Button variant="primary" isPending={busy} onPress={() => accept.mutate(changes, { onSuccess: onClose })}>
+      <Button variant={open ? undefined : "primary"} isPending={busy} onPress={take(changes)}>
         Accept {changes.length > 1 ? `all ${count(changes.length)} changes` : "the change"}
       </Button>
+      {open > 0 && settled.length > 0 && (
+        <Button variant="primary" isPending={busy} onPress={take(settled)}>
+          Accept {count(settled.length, "settled change")}
+        </Button>
+      )}
     </>
   );
   return (
