@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -48,8 +49,18 @@ def enqueue(database_url: str, tickets: Iterable[Ticket]) -> None:
                 },
                 ticket.task_id,
             )
+            _wake(ticket.queue)
     except SQLAlchemyError:
         logger.warning("A job waits, because the queue cannot be reached. Has a worker been started?")
+
+
+def _wake(queue: str) -> None:
+    """If this process is a worker too, it need not wait for its next poll."""
+    from dbos import DBOS
+    from dbos.error import DBOSException
+
+    with suppress(DBOSException):
+        DBOS.wake_queue(queue)
 
 
 @cache

@@ -12,7 +12,7 @@ from edgewise.queue.tickets import APPLICATION, LONG, QUICK, VERSION, WORKFLOW, 
 from edgewise.store.database import Database
 from edgewise.store.schema import new_id
 
-POLLING_SECONDS = {QUICK: 0.1, LONG: 0.2}
+POLLING_SECONDS = 0.2
 """Each poll costs about 2 ms of the process that also serves edits."""
 
 
@@ -46,12 +46,12 @@ def working(db: Database, slots: int, run_task: Callable[[str, Event], None]) ->
         run_task(task_id, stopping)
 
     DBOS.launch()
-    for queue, seconds in POLLING_SECONDS.items():
+    for queue in (QUICK, LONG):
         DBOS.register_queue(
             queue,
             worker_concurrency=2 * slots,
             partition_worker_concurrency=slots,
-            polling_interval_sec=seconds,
+            polling_interval_sec=POLLING_SECONDS,
         )
     patrolling = Thread(target=patrol.run, args=(stopping,), name="patrol", daemon=True)
     patrolling.start()
