@@ -4,7 +4,7 @@ The plain calls get the very rows that Edgewise hands to lingam (its order and u
 same seed. They run on one thread as our tasks do, since FastICA's path depends on the last digits.
 To stay short, bnlearn's bootstrap is timed on 10 of its 200 like runs, and the four starts at 100 variables
 get one edge a variable. `--full` runs all 200, and keeps to two edges.
-The wait in the queue is a large and random part of the time of `tabu`, so ours is the median of five new uploads.
+Our time for `tabu` is the median of five new uploads.
 """
 
 import sys

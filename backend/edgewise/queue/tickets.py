@@ -56,10 +56,9 @@ def enqueue(database_url: str, tickets: Iterable[Ticket]) -> None:
 
 def _wake(queue: str) -> None:
     """If this process is a worker too, it need not wait for its next poll."""
-    from dbos import DBOS
-    from dbos.error import DBOSException
+    from dbos import DBOS, error
 
-    with suppress(DBOSException):
+    with suppress(error.DBOSException):
         DBOS.wake_queue(queue)
 
 
