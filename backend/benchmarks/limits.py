@@ -24,7 +24,7 @@ from benchmarks.sized_requests import Requests
 from edgewise.settings import GB, MB, Settings
 
 DEFAULTS = Settings()
-MEMORY_CAP, SECONDS_CAP, REFUSAL_SECONDS = DEFAULTS.job_memory_bytes, 90, 15
+MEMORY_CAP, SECONDS_CAP, REFUSAL_SECONDS = DEFAULTS.job_memory_bytes, 180, 15
 JOB_SECONDS, JOB_MEMORY_BYTES = 3, 2 * GB
 
 
@@ -53,6 +53,16 @@ def limits(make: Requests) -> list[Limit]:
             lambda n: make.upload(oversized.packed_csv(n), "t.gz"),
         ),
         Limit("Cells, millions", cells, 4 * cells, "UNPACKED", make.cells),
+        Limit(
+            "Stata's cells, millions", 66, 400, "UNPACKED", lambda n: make.upload(oversized.stata_cells(n))
+        ),
+        Limit(
+            "A sheet's cells, millions",
+            33,
+            100,
+            "UNPACKED",
+            lambda n: make.upload(oversized.workbook_cells(n)),
+        ),
         Limit("A line, kB", 2000, 200_000, "2 MB", lambda n: make.upload(oversized.long_line(1024 * n))),
         Limit("Columns", 2000, 50_000, "2,000", lambda n: make.upload(csv(noise(n, 10)))),
         Limit("Variables", 300, 2000, "300", lambda n: make.session(csv(noise(n, 400)))),
@@ -64,6 +74,10 @@ def limits(make: Requests) -> list[Limit]:
             lambda n: make.graph(edges=[], latent=[f"U{i}" for i in range(n)]),
         ),
         Limit("Edges in a graph file", 44_850, 450_000, "200,000", make.graph_file),
+        Limit(
+            "Its nodes", 2000, 500_000, "2,000", lambda n: make.preview(" ".join(f"X{i}" for i in range(n)))
+        ),
+        Limit("Its characters", 4_999_000, 8_000_000, "5,000,000", lambda n: make.preview("a -> b".ljust(n))),
         Limit("Levels", 100, 10_000, "100", make.levels),
         Limit("Columns that levels make", 1980, 29_700, "2,000", make.columns_of_levels),
         Limit("Steps of a lag", 1000, 10**9, "1000", make.lag),

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import combinations, cycle, islice
@@ -52,6 +53,34 @@ def many_cells(millions: int) -> bytes:
         for _ in range(millions // 10):
             writer.write_table(part)
     return file.getvalue()
+
+
+def stata_cells(millions: int) -> bytes:
+    """250 columns of one byte a cell."""
+    digits = np.random.default_rng(0).integers(50, size=(4000, 250), dtype=np.int8)
+    pd.DataFrame(np.tile(digits, (millions, 1))).add_prefix("X").to_stata(
+        file := BytesIO(), write_index=False
+    )
+    return file.getvalue()
+
+
+def workbook_cells(millions: int) -> bytes:
+    """A small workbook of 250 columns, with its rows repeated under new numbers."""
+    noise(250, 40).round(3).to_excel(small := BytesIO(), index=False)
+    with ZipFile(small) as given, ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as made:
+        for name in given.namelist():
+            with made.open(name, "w", force_zip64=True) as member:
+                part = given.read(name)
+                member.writelines(_longer_sheet(part, 4000 * millions) if "sheet1" in name else [part])
+    return file.getvalue()
+
+
+def _longer_sheet(sheet: bytes, rows: int) -> Iterator[bytes]:
+    start, end = sheet.index(b'<row r="2"'), sheet.index(b"</sheetData>")
+    unnumbered = re.findall(rb"<row.*?</row>", re.sub(rb'( r="[A-Z]*)\d+', rb"\1#", sheet[start:end]))
+    yield re.sub(rb"<dimension[^>]*>", b"", sheet[:start])
+    yield from (row.replace(b"#", b"%d" % n) for n, row in enumerate(islice(cycle(unnumbered), rows), 2))
+    yield sheet[end:]
 
 
 def long_line(size: int) -> bytes:

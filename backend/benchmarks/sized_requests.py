@@ -64,6 +64,10 @@ class Requests:
             format="dagitty", text="dag {\n" + "\n".join("->".join(edge.values()) for edge in links) + "}"
         )
 
+    def preview(self, text: str) -> Request:
+        body = {"format": "dagitty", "text": f"dag {{ {text} }}"}
+        return self.client.build_request("POST", f"{self._drawing()}/import-preview", json=body)
+
     def levels(self, count: int) -> Request:
         table = noise(2, 10 * count).assign(site=[f"s{row % count}" for row in range(10 * count)])
         return self.session(csv(table), variables=list(table), columns={"site": {"type": "categorical"}})

@@ -75,6 +75,16 @@ def test_want_of_memory_is_not_taken_for_damage():
         raise pa.ArrowMemoryError
 
 
+def test_a_zip_is_refused_before_it_is_stored_unless_another_member_might_be_read():
+    limits = Limits(max_unpacked_bytes=1000)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("large.csv", "1,2\n" * 300)
+    assert refusal(screen, io.BytesIO(file.getvalue()), limits).code == "unpacked_too_large"
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("small.csv", "1,2\n")
+    screen(io.BytesIO(file.getvalue()), limits)
+
+
 def test_a_gzip_file_with_a_garbled_middle_is_refused():
     packed = gzip.compress(b"a,b\n" + b"1,2\n" * 1000)
     screen(io.BytesIO(garbled := packed[:10] + b"\xff" * 20 + packed[30:]), Limits())

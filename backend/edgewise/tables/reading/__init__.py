@@ -7,7 +7,7 @@ from typing import IO
 from edgewise.problems import Invalid
 from edgewise.tables.description import ReadOptions
 from edgewise.tables.limits import Limits
-from edgewise.tables.reading.archives import GZIP, ZIP, screen_gzip, unpack
+from edgewise.tables.reading.archives import GZIP, ZIP, screen_gzip, screen_zip, unpack
 from edgewise.tables.reading.delimited import read_delimited
 from edgewise.tables.reading.dialect import screen_lines
 from edgewise.tables.reading.labelled import read_sas, read_sas_transport, read_spss, read_stata
@@ -61,6 +61,8 @@ def screen(file: IO[bytes], limits: Limits) -> None:
     file.seek(0)
     if start.startswith(GZIP):
         screen_gzip(file, limits)
+    elif start.startswith(ZIP):
+        screen_zip(file, limits)
     elif _reader(start) is read_delimited:
         screen_lines(file)
     file.seek(0)

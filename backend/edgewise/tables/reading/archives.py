@@ -46,6 +46,14 @@ def screen_gzip(file: IO[bytes], limits: Limits) -> None:
             pass
 
 
+def screen_zip(file: IO[bytes], limits: Limits) -> None:
+    """Of several files, the one that will be read is not known yet."""
+    with suppress(*ZIP_ERRORS), ZipFile(file) as archive:
+        members = archive.infolist()
+        if len(members) == 1 or not WORKBOOK_PARTS.isdisjoint(archive.namelist()):
+            limits.check_bytes(sum(member.file_size for member in members))
+
+
 def _choose(archive: ZipFile, source: Source) -> ZipInfo:
     members = {
         member.filename: member

@@ -53,10 +53,11 @@ def _check_extent(source: Source) -> None:
                     cells = FILLED_CELL.findall(piece)
                     letters.update(column for column, _ in cells)
                     height = max([height, *(int(row) for _, row in cells[-1:])])
-            width = max(
-                sum((letter - 64) * 26**k for k, letter in enumerate(reversed(column))) for column in letters
-            )
-            source.limits.check_bytes(height * width * CELL_BYTES)
+                    source.limits.check_bytes(height * max(map(_column_number, letters)) * CELL_BYTES)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * int(26**k) for k, letter in enumerate(reversed(letters)))
 
 
 def _choose(book: CalamineWorkbook, source: Source) -> CalamineSheet:
