@@ -76,6 +76,8 @@ def test_the_first_screen_draws_no_arrow_that_the_data_leave_open_and_the_last_l
     expect(workspace.graph.locator(".head")).to_have_count(0)
     workspace.button(re.compile("^Proposal")).click()
     expect(page.get_by_role("dialog")).to_contain_text("The direction of 1 edge is still open")
+    expect(page.get_by_role("dialog").locator(".link")).to_have_count(1)
+    expect(page.get_by_role("dialog").locator(".head")).to_have_count(0)
     workspace.button("Close").click()
 
     workspace.button("wind affects waves").click()

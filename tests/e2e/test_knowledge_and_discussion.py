@@ -70,7 +70,7 @@ def test_an_edge_is_taken_from_the_session_that_was_forked(page, server, axe, sc
     ok(origin.edit("add", "sun", "growth"))
     workspace.button("Fork or compare").click()
     page.get_by_role("menuitem", name="Compare with another graph").click()
-    page.get_by_label("With", exact=True).select_option(origin.id)
+    expect(page.get_by_label("With", exact=True)).to_have_value(origin.id)
     expect(page.get_by_role("dialog")).to_contain_text("SHD 2")
     page.get_by_role("checkbox", name="Take growth and sun").check()
     screenshot(page, "comparison")

@@ -114,3 +114,21 @@ def test_a_curve_is_switched_with_one_click_and_the_graph_finally_checked(page, 
     workspace.button("Run the final check").click()
     workspace.button("Check the graph").click()
     expect(workspace.steps.first).to_contain_text("Final check on 300 locked rows: 0 of 1")
+
+
+def test_a_second_curve_keeps_the_one_that_was_still_on_its_way(page, server):
+    rng = np.random.default_rng(1)
+    light, rain = rng.exponential(size=(2, 1500))
+    columns = {"light": light, "rain": rain}
+    columns |= {"uptake": rng.normal(np.tanh(light), 0.1), "growth": rng.normal(np.tanh(rain), 0.1)}
+    session = start(server.client("ada"), pd.DataFrame(columns))
+    session.draw("light -> uptake; rain -> growth")
+    workspace = Workspace(page, session)
+    workspace.open_tab("Fit")
+    held = []
+    page.route("**/data", lambda route: held.append(route), times=1)
+    workspace.button("Make light curved").click()
+    workspace.button("Make rain curved").click()
+    held[0].continue_()
+    expect(page.get_by_text("rain acts through a curve.")).to_be_visible()
+    assert {each["name"] for each in session.get()["variables"] if each["curved"]} == {"light", "rain"}

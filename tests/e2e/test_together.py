@@ -127,3 +127,29 @@ def test_a_dropped_connection_catches_up_and_withdrawn_access_closes_the_session
     expect(bea.header).to_contain_text("View only")
     ok(session.client.delete(f"{session.url}/members/bea"))
     expect(bea.page.get_by_text("This session is not open to you")).to_be_visible()
+
+
+def test_the_final_check_is_not_spent_on_a_graph_that_changed_behind_its_dialog(page, server):
+    session = start(server.client("ada"), "rain -> soil -> growth", locked_share=0.2)
+    colleague = session.shared_with(server.client("bea"), username="bea")
+    ada = Workspace(page, session)
+    ada.open_tab("Fit")
+    ada.button("Run the final check").click()
+    ok(colleague.edit("add", "rain", "soil"))
+    expect(page.get_by_role("dialog")).to_contain_text("The session has changed meanwhile")
+    expect(ada.button("Check the graph")).to_be_disabled()
+    ada.button("Not yet").click()
+
+    held = []
+    ada.button("Run the final check").click()
+    page.route(
+        "**/final-checks",
+        lambda route: held.append(route) if route.request.method == "POST" else route.continue_(),
+    )
+    with page.expect_request(lambda request: request.method == "POST"):
+        ada.button("Check the graph").click()
+    ok(colleague.edit("add", "soil", "growth"))
+    ada.expect_edges("rain → soil", "soil → growth")
+    with page.expect_response(lambda response: response.status == 409):
+        held[0].continue_()
+    assert session.get("/final-checks")["checks"] == []

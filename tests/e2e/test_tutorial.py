@@ -37,6 +37,7 @@ def test_the_tutorial_leads_to_the_true_graph_of_the_example(page, screenshot):
     workspace.button("Drift").click()
     leave_out = workspace.button(re.compile(f"^Leave out.*{example.DROUGHT}"))
     expect(leave_out).to_be_visible()
+    expect(page.get_by_text("would come")).to_have_count(0)
     screenshot(at_rest(page), "tutorial-drift")
     leave_out.click()
     expect(page.get_by_text("The fit carries over")).to_be_visible()

@@ -1,6 +1,5 @@
 import { useMemo, useRef } from "react";
 
-import type { Tone } from "@/ui";
 import { useSize } from "@/ui/useSize";
 
 import type { Box } from "./geometry";
@@ -11,7 +10,7 @@ import { besideDirected, LinkShape, NodeShape, strokesAmong, type DrawnLink } fr
 
 interface SmallGraphProps {
   label: string;
-  nodes: readonly (GraphNode & { tone?: Tone })[];
+  nodes: readonly GraphNode[];
   edges: readonly DrawnLink[];
   /** From `usePositions`, so that it has the shape of the large graph. */
   positions?: Positions;
@@ -24,7 +23,10 @@ export function SmallGraph({ label, nodes, edges, positions, height = 170 }: Sma
   const { width } = useSize(frame);
   const boxes = useMemo(() => miniature(nodes, positions, width, height), [nodes, positions, width, height]);
   const named = [...boxes.values()].some((box) => box.label);
-  const strokeOf = useMemo(() => strokesAmong(boxes, named ? 6.5 : 4), [boxes, named]);
+  const strokeOf = useMemo(
+    () => strokesAmong(boxes, !named ? 4 : width < 300 ? 6.5 : 9, { width, height }),
+    [boxes, named, width, height],
+  );
   const aside = besideDirected(edges);
 
   return (
@@ -36,21 +38,20 @@ export function SmallGraph({ label, nodes, edges, positions, height = 170 }: Sma
       width="100%"
       height={height}
       fontSize={SMALL_FONT}
-      style={{ strokeWidth: named ? 1.2 : 0.6 }}
+      style={{ strokeWidth: named ? 1.2 : 0.8 }}
     >
       {width > 0 &&
         edges.map((edge) => {
           const paths = strokeOf(edge, aside(edge));
-          return paths && <LinkShape key={linkKey(edge)} {...edge} {...paths} />;
+          return paths && <LinkShape key={linkKey(edge)} {...edge} {...paths} width={named ? edge.width : undefined} />;
         })}
       {width > 0 &&
-        nodes.map(({ name, type, tone }) => (
+        nodes.map(({ name, type }) => (
           <NodeShape
             key={name}
             box={boxes.get(name) as Box}
             label={boxes.get(name)?.label ?? ""}
             latent={type === "latent"}
-            tone={tone}
           >
             <title>{name}</title>
           </NodeShape>

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { seededRandom } from "./annealing";
 import { arrangedLayout } from "./arrange";
-import { bounds, distance, pointOn, route, shortened, type Box } from "./geometry";
+import { bounds, distance, pointOn, route, shortened, type Box, type Frame } from "./geometry";
 import { nodeBox, restingLayout, type Positions } from "./layout";
 import { miniature } from "./miniature";
 import { cross } from "./untangle";
@@ -21,6 +21,13 @@ test("an edge bends around the nodes in its way, and is straight otherwise", () 
   const row = [0, 150, 300, 450].map((x) => nodeBox("VPD", { x, y: 0 })) as [Box, Box, Box, Box];
   expect(route(row[0], row[1], row).control).toEqual({ x: 75, y: 0 });
   expect(crossed(row[0], row[3], row)).toEqual([]);
+});
+
+test("an edge does not bend out of its picture", () => {
+  const row = [30, 180, 330].map((x) => nodeBox("T", { x, y: 18 })) as [Box, Box, Box];
+  const apex = (frame?: Frame) => pointOn(route(row[0], row[2], row, false, frame), 0.5).y;
+  expect(apex()).toBeLessThan(0);
+  expect(apex({ width: 360, height: 100 })).toBeGreaterThan(18 + row[1].ry);
 });
 
 test("a reversed edge keeps its curve, and a two-headed one beside it takes another", () => {

@@ -17,6 +17,12 @@ export interface Curve {
   end: Point;
 }
 
+/** A picture whose corner is the origin. */
+export interface Frame {
+  width: number;
+  height: number;
+}
+
 const LONGEST_LABEL = 26;
 const CLEARANCE = 7;
 const BENDS = [0, 10, 20, 32, 46, 62, 82, 106, 135];
@@ -52,6 +58,11 @@ export function distance(box: Box, point: Point): number {
   return Math.hypot(Math.max(Math.abs(point.x - box.x) - (box.rx - box.ry), 0), point.y - box.y) - box.ry;
 }
 
+/** How far two nodes are apart; negative where they overlap. */
+export function gapBetween(a: Box, b: Box): number {
+  return distance({ ...a, rx: a.rx + b.rx, ry: a.ry + b.ry }, b);
+}
+
 export function pointOn(curve: Curve, t: number): Point {
   return blossom(curve, t, t);
 }
@@ -65,10 +76,11 @@ function blossom({ start, control, end }: Curve, s: number, t: number): Point {
 /**
  * The least bent curve from centre to centre that clears the other nodes, or else the one that hits fewest.
  * It is the same curve in both directions. `aside` leaves the usual curve to another edge of the same pair.
+ * It does not bend out of a `frame`.
  */
-export function route(from: Box, to: Box, nodes: Iterable<Box>, aside = false): Curve {
+export function route(from: Box, to: Box, nodes: Iterable<Box>, aside = false, frame?: Frame): Curve {
   if (from.x > to.x || (from.x === to.x && from.y > to.y)) {
-    return { start: from, control: route(to, from, nodes, aside).control, end: to };
+    return { start: from, control: route(to, from, nodes, aside, frame).control, end: to };
   }
   const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
   const [ux, uy] = [(to.x - from.x) / length, (to.y - from.y) / length];
@@ -78,16 +90,16 @@ export function route(from: Box, to: Box, nodes: Iterable<Box>, aside = false): 
     end: to,
   });
 
-  const bends = BENDS.filter((bend) => bend <= Math.max(32, length * 0.7)).flatMap((bend) =>
-    bend ? [-bend, bend] : 0,
-  );
+  const bends = BENDS.filter((bend) => bend <= Math.max(32, length * 0.7))
+    .flatMap((bend) => (bend ? [-bend, bend] : 0))
+    .filter((bend) => !frame || within(frame, bent(bend)));
   const near: { node: Box; t: number; reach: number }[] = [];
   for (const node of nodes) {
     const t = ((node.x - from.x) * ux + (node.y - from.y) * uy) / length;
     const across = Math.abs((node.y - from.y) * ux - (node.x - from.x) * uy);
     const reach = (node.rx + CLEARANCE) / length;
-    const within = t > -reach && t < 1 + reach && across < (bends.at(-1) ?? 0) + node.rx + CLEARANCE;
-    if (within && node !== from && node !== to) near.push({ node, t, reach });
+    const close = t > -reach && t < 1 + reach && across < (bends.at(-1) ?? 0) + node.rx + CLEARANCE;
+    if (close && node !== from && node !== to) near.push({ node, t, reach });
   }
 
   const best = (choices: number[]) => {
@@ -105,6 +117,10 @@ export function route(from: Box, to: Box, nodes: Iterable<Box>, aside = false): 
   };
   const usual = best(bends);
   return bent(aside ? best(bends.filter((bend) => Math.abs(bend - usual) >= 20)) : usual);
+}
+
+function within({ width, height }: Frame, curve: Curve): boolean {
+  return [0.25, 0.5, 0.75].map((t) => pointOn(curve, t)).every(({ x, y }) => x > 0 && x < width && y > 0 && y < height);
 }
 
 function touches(curve: Curve, node: Box, nearest: number, reach: number): boolean {
@@ -131,6 +147,8 @@ function leaving(curve: Curve, node: Box, inside: number, outside: number, gap: 
 export interface Stroke {
   line: string;
   heads: string;
+  /** The part that is drawn as a line. */
+  curve: Curve;
   middle: Point;
 }
 
@@ -146,11 +164,13 @@ export function stroke(curve: Curve, from: Box, to: Box, heads: 0 | 1 | 2, size:
     return { t, head: `M${at(tip)}L${corner(0.38)}L${corner(-0.38)}Z` };
   };
   const [start, end] = [meeting(from, 0, heads > 1), meeting(to, 1, heads > 0)];
+  const drawn = { start: pointOn(curve, start.t), control: blossom(curve, start.t, end.t), end: pointOn(curve, end.t) };
   return {
-    line: `M${at(pointOn(curve, start.t))}Q${at(blossom(curve, start.t, end.t))} ${at(pointOn(curve, end.t))}`,
+    line: `M${at(drawn.start)}Q${at(drawn.control)} ${at(drawn.end)}`,
     heads: start.head + end.head,
+    curve: drawn,
     // Off centre, because on a ring the edges cross at their middles.
-    middle: pointOn(curve, 0.58 * start.t + 0.42 * end.t),
+    middle: pointOn(drawn, 0.42),
   };
 }
 

@@ -1,5 +1,5 @@
 /** Fitting a graph into a small picture: names give way before the edges between them do. */
-import { bounds, shortened, textWidth, type Box } from "./geometry";
+import { bounds, gapBetween, shortened, textWidth, type Box } from "./geometry";
 import { restingLayout, type GraphNode, type Positions } from "./layout";
 
 export const SMALL_FONT = 10.5;
@@ -63,7 +63,5 @@ function squeezed(positions: Positions, labels: string[], width: number, height:
 }
 
 function crowded(boxes: Box[]): boolean {
-  const gap = (a: Box, b: Box) =>
-    Math.hypot(Math.max(0, Math.abs(a.x - b.x) - (a.rx - a.ry) - (b.rx - b.ry)), a.y - b.y) - a.ry - b.ry;
-  return boxes.some((a, index) => boxes.slice(index + 1).some((b) => gap(a, b) < ROOM));
+  return boxes.some((a, index) => boxes.slice(index + 1).some((b) => gapBetween(a, b) < ROOM));
 }

@@ -4,7 +4,7 @@ import type { ComponentProps } from "react";
 
 import type { Tone } from "@/ui";
 
-import { route, stroke, type Box, type Stroke } from "./geometry";
+import { route, stroke, type Box, type Frame, type Stroke } from "./geometry";
 import { isDirected, pairKey, type Link } from "./links";
 
 export interface Look {
@@ -21,7 +21,7 @@ export type DrawnLink = Link & Look;
 export type Boxes = ReadonlyMap<string, Box>;
 
 /** Gives each link's paths, or null where an end is not drawn. They are kept, as nodes move less than edges change. */
-export function strokesAmong(boxes: Boxes, headSize: number) {
+export function strokesAmong(boxes: Boxes, headSize: number, frame?: Frame) {
   const nodes = [...boxes.values()];
   const known = new Map<string, Stroke>();
   return ({ source, target, kind = "directed" }: Link, aside = false): Stroke | null => {
@@ -29,7 +29,7 @@ export function strokesAmong(boxes: Boxes, headSize: number) {
     if (!from || !to) return null;
     const heads = ({ undirected: 0, directed: 1, two_headed: 2 } as const)[kind];
     const key = `${source}\0${target}\0${heads}${aside}`;
-    const found = known.get(key) ?? stroke(route(from, to, nodes, aside), from, to, heads, headSize);
+    const found = known.get(key) ?? stroke(route(from, to, nodes, aside, frame), from, to, heads, headSize);
     known.set(key, found);
     return found;
   };

@@ -28,9 +28,10 @@ interface Options<Input> {
 /**
  * A mutation that answers with the session. Changes are sent one at a time, each on the newest revision;
  * the answer is shown at once, and its remarks and refusals are said in passing.
+ * One that builds on the session must take it from `base`: the one on show may lack the change just before.
  */
 export function useChange<Input = void>(
-  send: (input: Input, base_revision: number) => Promise<Session>,
+  send: (input: Input, base_revision: number, base: Session) => Promise<Session>,
   { again, inline, shows }: Options<Input> = {},
 ) {
   const { session } = useSession();
@@ -38,7 +39,7 @@ export function useChange<Input = void>(
 
   async function attempt(input: Input, base: Session, number: number): Promise<Session> {
     try {
-      return await send(input, base.revision);
+      return await send(input, base.revision, base);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       if (error.code !== "stale_revision") throw number > 1 ? overtaken(error.message) : error;
@@ -76,11 +77,11 @@ function overtaken(reason: string): Problem {
 export function useEdit() {
   const { path } = useSession();
   return useChange(
-    ({ op, source, target, kind, note }: Edit & { note?: string }, base_revision) =>
+    ({ op, source, target, kind }: Edit, base_revision) =>
       call(
         api.POST("/api/v1/sessions/{session_id}/edits", {
           params: { path },
-          body: { base_revision, op, source, target, kind, note },
+          body: { base_revision, op, source, target, kind },
         }),
       ),
     { again: stillNeeded },

@@ -1,5 +1,5 @@
 /** The open session, and queries that follow it. */
-import { keepPreviousData, queryOptions, useQuery, type QueryKey } from "@tanstack/react-query";
+import { queryOptions, useQuery, type QueryKey } from "@tanstack/react-query";
 import { createContext, use, useMemo } from "react";
 
 import { api, call, queryClient, type Schemas } from "@/api/client";
@@ -83,7 +83,7 @@ export function useRevisionQuery<Data>(key: QueryKey, read: Read<Data>, { enable
     queryFn: ({ signal }) => read(signal),
     // The last revision's answer stays on show meanwhile, but never the answer for another key.
     placeholderData: (data, previous) =>
-      JSON.stringify(previous?.queryKey.slice(3, -1)) === JSON.stringify(key) ? keepPreviousData(data) : undefined,
+      JSON.stringify(previous?.queryKey.slice(3, -1)) === JSON.stringify(key) ? data : undefined,
     staleTime: Infinity,
     gcTime: 10_000,
     enabled,

@@ -12,7 +12,7 @@ export type Selection = readonly [] | readonly [string] | readonly [string, stri
 export interface Marks {
   /** Gives an edge of the graph this look, or draws the link where there is none, unless it is only `onEdge`. */
   links?: readonly (DrawnLink & { onEdge?: boolean })[];
-  nodes?: readonly { name: string; tone?: Tone; label?: string }[];
+  nodes?: readonly { name: string; tone: Tone; label?: string }[];
   /** What the marks mean, for the legend. One with no tone explains the labels. */
   legend?: readonly { text: string; tone?: Tone; dashed?: boolean }[];
 }

@@ -6,12 +6,10 @@ export function colourOf(username: string): string {
   return `var(--series-${1 + (hash % COLOURS)})`;
 }
 
-export const initials = (username: string) => [...username].slice(0, 2).join("");
-
 export function Avatar({ username }: { username: string }) {
   return (
     <span className="avatar" role="img" aria-label={username} style={{ background: colourOf(username) }}>
-      {initials(username)}
+      {[...username].slice(0, 2).join("")}
     </span>
   );
 }

@@ -106,6 +106,11 @@ export function Checkbox({ label, hideLabel, onChange, ...props }: CheckboxProps
   );
 }
 
+/** A list of choices after one of them is ticked or unticked. */
+export function toggled<Item>(list: readonly Item[] | null | undefined, item: Item, on: boolean): Item[] {
+  return [...(list ?? []).filter((other) => other !== item), ...(on ? [item] : [])];
+}
+
 type SliderProps = Omit<ComponentProps<"input">, "onChange"> & {
   label: string;
   /** The value in words. */

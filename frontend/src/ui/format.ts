@@ -24,6 +24,12 @@ export function percent(share: Maybe): string {
   return share == null ? UNDEFINED : `${Math.round(share * 100)}%`;
 }
 
+/** For a share that is estimated, and so warrants neither 0% nor 100%. */
+export function hedgedPercent(share: Maybe): string {
+  if (share == null) return UNDEFINED;
+  return share > 0.99 ? ">99%" : share < 0.01 ? "<1%" : percent(share);
+}
+
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 /** 1,671, or with a noun "1 row" and "1,671 rows". */

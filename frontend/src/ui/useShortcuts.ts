@@ -6,8 +6,10 @@ import { useEffect, useEffectEvent } from "react";
  */
 export function useShortcuts(actions: Record<string, (() => void) | false | undefined>) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const busy = "input:not([type=checkbox], [type=range]), textarea, select, [role=dialog], [role=menu]";
-    if (event.repeat || event.altKey || event.defaultPrevented || (event.target as Element).closest(busy)) return;
+    const typing = (event.target as Element).closest("input:not([type=checkbox], [type=range]), textarea, select");
+    // The focus can be outside an open dialog, after the button that held it has gone.
+    const covered = document.querySelector("[role=dialog], [role=menu]");
+    if (event.repeat || event.altKey || event.defaultPrevented || typing || covered) return;
     const modified = event.ctrlKey || event.metaKey ? `mod+${event.shiftKey ? "shift+" : ""}` : "";
     const action = actions[modified + event.key.toLowerCase()];
     if (!action) return;

@@ -12,7 +12,7 @@ export function Unexplained() {
   const meaning =
     data?.n_tested === 0
       ? "This graph implies no independence, so the data cannot contradict it. That is not the same as fitting."
-      : `τ: the sizes of the associations that are left between variables with no edge, added up${data ? ` over ${count(data.n_tested, "pair")}` : ""}. Lower is better.`;
+      : `τ: the sizes of the associations that are left between variables with no edge, added up${data ? ` over ${count(data.n_tested, "pair")}` : ""}. Lower is better. Chance adds a little for each pair, so even the true graph stays above 0.`;
   return (
     <Figure label="Unexplained" meaning={error?.message ?? meaning}>
       <span data-revision={data?.revision}>{data?.n_tested === 0 ? "not testable" : decimal(data?.tau, 2)}</span>

@@ -2,13 +2,12 @@ import { useMemo, useRef } from "react";
 
 import type { Box } from "@/graph/geometry";
 import { FONT_SIZE, nodeBox } from "@/graph/layout";
-import { strokesAmong } from "@/graph/shapes";
 import { usePositions } from "@/session";
 
 import styles from "./Canvas.module.css";
 import { useGestures } from "./gestures";
 import { Legend } from "./Legend";
-import { DrawnEdge, HEAD_SIZE, Links } from "./Links";
+import { DrawnEdge, Links } from "./Links";
 import { Nodes } from "./Nodes";
 import { Tools } from "./Tools";
 import { useViewport } from "./viewport";
@@ -28,7 +27,6 @@ export function Canvas() {
     () => (moving ? new Map(resting).set(moving.name, nodeBox(moving.name, moving.to)) : resting),
     [resting, moving],
   );
-  const strokeOf = useMemo(() => strokesAmong(boxes, HEAD_SIZE), [boxes]);
   const drawing = gesture?.kind === "draw" ? gesture : null;
   const { x, y, scale } = viewport.view;
 
@@ -44,7 +42,7 @@ export function Canvas() {
       >
         {viewport.ready && (
           <g transform={`translate(${x} ${y}) scale(${scale})`}>
-            <Links strokeOf={strokeOf} />
+            <Links boxes={boxes} />
             {drawing && <DrawnEdge gesture={drawing} boxes={boxes} />}
             <Nodes boxes={boxes} target={drawing?.target} />
           </g>

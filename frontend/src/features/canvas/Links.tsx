@@ -1,19 +1,21 @@
 import { Pin } from "lucide-react";
-import { memo } from "react";
+import { memo, useMemo } from "react";
 
 import { cycleClosedBy, inWords, linkKey, pairKey } from "@/graph";
 import { route, stroke, type Stroke } from "@/graph/geometry";
-import { besideDirected, LinkLabel, LinkShape, type Boxes, type strokesAmong } from "@/graph/shapes";
+import { withClearLabels } from "@/graph/labels";
+import { besideDirected, LinkLabel, LinkShape, strokesAmong, type Boxes } from "@/graph/shapes";
 import { marksStore, usePreview, useSelection, useSession } from "@/session";
 import { useStore } from "@/ui/store";
 
 import styles from "./Canvas.module.css";
 import type { Gesture } from "./gestures";
-import { attendedNodes, CROWDED, markedLines, previewedLines, type Line } from "./scene";
+import { attendedNodes, CROWDED, markedLines, previewedLines, tagsOf, type Line } from "./scene";
 
-export const HEAD_SIZE = 11;
+const HEAD_SIZE = 11;
 
-export const Links = memo(function Links({ strokeOf }: { strokeOf: ReturnType<typeof strokesAmong> }) {
+export const Links = memo(function Links({ boxes }: { boxes: Boxes }) {
+  const strokeOf = useMemo(() => strokesAmong(boxes, HEAD_SIZE), [boxes]);
   const { edges } = useSession().session;
   const [marks, preview, selection] = [useStore(marksStore), usePreview(), useSelection()];
   const lines = preview ? previewedLines(edges, preview) : markedLines(edges, marks.values());
@@ -23,10 +25,12 @@ export const Links = memo(function Links({ strokeOf }: { strokeOf: ReturnType<ty
   const elsewhere = ({ source, target, tone }: Line) =>
     preview ? lines.length > CROWDED && !tone : attended.size > 0 && !attended.has(source) && !attended.has(target);
 
-  const drawn = lines.flatMap((line) => {
+  const routed = lines.flatMap((line) => {
     const paths = strokeOf(line, aside(line));
     return paths ? { ...line, paths, faint: line.faint || elsewhere(line) } : [];
   });
+  const drawn =
+    routed.length > CROWDED ? routed : withClearLabels(routed, [...boxes.values(), ...tagsOf(marks.values(), boxes)]);
 
   // Labels come last, so that no line strikes one through.
   return (

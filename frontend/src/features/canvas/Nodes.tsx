@@ -8,6 +8,7 @@ import { useStore } from "@/ui/store";
 
 import styles from "./Canvas.module.css";
 import { choose } from "./gestures";
+import { tagsOf } from "./scene";
 
 const RIM = 9;
 const NUDGE = 20;
@@ -26,10 +27,8 @@ export const Nodes = memo(function Nodes({ boxes, target }: { boxes: Boxes; targ
   } = useSession();
   const selection: readonly string[] = useSelection();
   const moveNodes = useMoveNodes();
-  const marks = Map.groupBy(
-    [...useStore(marksStore).values()].flatMap(({ nodes = [] }) => nodes),
-    (mark) => mark.name,
-  );
+  const marks = [...useStore(marksStore).values()];
+  const tones = new Map(marks.flatMap(({ nodes = [] }) => nodes).map(({ name, tone }) => [name, tone]));
   const [visited, setVisited] = useState<string>();
   const stop = variables.find(({ name }) => name === visited) ?? variables[0];
 
@@ -63,21 +62,15 @@ export const Nodes = memo(function Nodes({ boxes, target }: { boxes: Boxes; targ
             drawable={canEdit}
             isStop={variable === stop}
             chosen={selection.includes(variable.name) || variable.name === target}
-            tone={marks.get(variable.name)?.findLast((mark) => mark.tone)?.tone}
+            tone={tones.get(variable.name)}
           />
         ))}
       </g>
-      {[...marks].map(([name, own]) => {
-        const [box, labelled] = [boxes.get(name), own.filter((mark) => mark.label)];
-        return (
-          box &&
-          labelled.length > 0 && (
-            <text key={name} className={styles.remark} data-tone={labelled[0]?.tone} x={box.x} y={box.y + box.ry + 7}>
-              {labelled.map((mark) => mark.label).join(" · ")}
-            </text>
-          )
-        );
-      })}
+      {tagsOf(marks, boxes).map(({ name, label, tone, x, y }) => (
+        <text key={name} className={styles.tag} data-tone={tone} x={x} y={y}>
+          {label}
+        </text>
+      ))}
       <Watchers boxes={boxes} />
     </>
   );

@@ -14,12 +14,14 @@ const MARGIN = 34;
 const READABLE = 0.8;
 /** A small graph is enlarged until the frame is this wide in its units. */
 const NARROWEST_SIGHT = 600;
+const MOST_ENLARGED = 1.6;
 
 function fitted(boxes: Boxes, size: Size): View {
   const { left, top, width, height } = bounds(boxes.values());
   const scale = Math.max(
     0.02,
     Math.min(
+      MOST_ENLARGED,
       size.width / NARROWEST_SIGHT,
       (size.width - 2 * MARGIN) / (width || 1),
       (size.height - 2 * MARGIN) / (height || 1),

@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { api, call } from "@/api/client";
+import { useLibrary } from "@/features/home/library";
 import { useSession, useSessionQuery } from "@/session";
 import { Dialog, Empty, Field, Loaded, Select } from "@/ui";
 
@@ -10,9 +10,11 @@ import { Differences } from "./Differences";
 export function CompareDialog({ step: givenStep, onClose }: { step?: number; onClose: () => void }) {
   const { session, path } = useSession();
   const [ourStep, setOurStep] = useState("");
-  const [otherSession, setOtherSession] = useState(session.id);
+  const [chosenSession, setOtherSession] = useState(givenStep ? session.id : undefined);
   const [otherStep, setOtherStep] = useState(String(givenStep ?? ""));
-  const sessions = useQuery({ queryKey: ["comparable"], queryFn: () => call(api.GET("/api/v1/sessions")) });
+  const sessions = useLibrary().data?.sessions;
+  const forkedFrom = sessions?.find(({ id }) => id === session.id)?.forked_from;
+  const otherSession = chosenSession ?? sessions?.find(({ id }) => id === forkedFrom)?.id ?? session.id;
 
   const step = Number(ourStep) || undefined;
   const other = { other_session: otherSession, other_step: Number(otherStep) || undefined };
@@ -34,7 +36,7 @@ export function CompareDialog({ step: givenStep, onClose }: { step?: number; onC
         <Select
           label="With"
           className="grow"
-          options={(sessions.data?.sessions ?? [session]).map(({ id, name }) => ({
+          options={(sessions ?? [session]).map(({ id, name }) => ({
             value: id,
             label: id === session.id ? "This session" : name,
           }))}

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api, call, type Schemas } from "@/api/client";
 import { inWords, pairKey, SmallGraph } from "@/graph";
 import { useChange, usePositions, useSession } from "@/session";
-import { Button, Checkbox, count, decimal, listed, Notice, ProblemMessage, Table } from "@/ui";
+import { Button, Checkbox, count, decimal, listed, Notice, ProblemMessage, Table, toggled } from "@/ui";
 
 type Difference = Schemas["Difference"];
 
@@ -37,6 +37,7 @@ export function Differences({ comparison, other, latest }: Props) {
         label={title}
         nodes={session.variables}
         positions={positions}
+        height={250}
         edges={[
           ...shared.map((link) => ({ ...link, faint: true })),
           ...differences.flatMap((difference) => difference[key]).map((link) => ({ ...link, tone: "accent" as const })),
@@ -55,9 +56,7 @@ export function Differences({ comparison, other, latest }: Props) {
       label={`Take ${difference.x} and ${difference.y}`}
       hideLabel
       checked={chosen.includes(difference)}
-      onChange={(on) =>
-        setTicked(on ? [...ticked, keyOf(difference)] : ticked.filter((key) => key !== keyOf(difference)))
-      }
+      onChange={(on) => setTicked(toggled(ticked, keyOf(difference), on))}
     />
   );
   const canTake = canEdit && latest && differences.length > 0;
@@ -82,7 +81,7 @@ export function Differences({ comparison, other, latest }: Props) {
           columns={[
             { header: "This graph", cell: ({ ours }) => joined(ours) },
             { header: "The other", cell: ({ theirs }) => joined(theirs) },
-            ...(canTake ? [{ header: "Take", cell: tick }] : []),
+            ...(canTake ? [{ header: "Take the other’s", cell: tick }] : []),
           ]}
         />
       )}

@@ -18,13 +18,9 @@ export function ForkDialog({ step, onClose }: { step?: number; onClose: () => vo
     },
   });
 
-  function submit() {
-    fork.mutate();
-  }
-
   return (
     <Dialog title={step ? `Fork at step ${step}` : "Fork this session"} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <Form onSubmit={fork.mutate}>
         <p className="muted">A session of your own, with the same data, knowledge, graph and answers.</p>
         <Field label="Name" required autoFocus value={name} onChange={setName} />
         <ProblemMessage error={fork.error} />

@@ -3,7 +3,17 @@ import { Button, Checkbox, Field, Select } from "@/ui";
 import styles from "./data.module.css";
 import { ListField } from "./fields";
 import { Levels } from "./Levels";
-import { changeOf, withColumn, withoutColumn, type Column, type ColumnSpec, type Derived, type Editing } from "./spec";
+import {
+  changeOf,
+  lagsOf,
+  typeOf,
+  withColumn,
+  withoutColumn,
+  type Column,
+  type ColumnSpec,
+  type Derived,
+  type Editing,
+} from "./spec";
 
 const TIME_PARTS = { year: "Year", month: "Month", day_of_year: "Day of year", hour: "Hour" };
 
@@ -14,8 +24,7 @@ export function ColumnDetails(props: Editing & { column: Column }) {
   if (column.type === "time") return <TimeParts {...props} />;
   const own = changeOf(spec, column.name);
   const set = (changes: ColumnSpec) => change(withColumn(spec, column.name, changes));
-  const type = own.type ?? (own.bins || own.levels ? "ordinal" : column.type);
-  const lags = spec.lags ?? [];
+  const type = typeOf(spec, column);
 
   return (
     <div className={`stack ${styles.details}`}>
@@ -78,10 +87,10 @@ export function ColumnDetails(props: Editing & { column: Column }) {
         <ListField
           label="Lagged copies, in time steps"
           placeholder="such as 1, 2"
-          values={lags.filter((lag) => lag.column === column.name).map(({ steps = 1 }) => steps)}
+          values={lagsOf(spec, column)}
           onChange={(values) => {
             const steps = new Set(numbers(values).filter((value) => Number.isInteger(value) && value > 0));
-            const others = lags.filter((lag) => lag.column !== column.name);
+            const others = (spec.lags ?? []).filter((lag) => lag.column !== column.name);
             change({ lags: [...others, ...[...steps].map((each) => ({ column: column.name, steps: each }))] });
           }}
         />

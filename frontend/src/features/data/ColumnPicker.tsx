@@ -1,12 +1,12 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
 
-import { Badge, Button, Checkbox, count, Empty, Field } from "@/ui";
+import { Badge, Button, Checkbox, count, Empty, Field, toggled } from "@/ui";
 
 import { ColumnDetails } from "./ColumnDetails";
 import styles from "./data.module.css";
 import { Histogram, rangeOf } from "./Histogram";
-import { changeOf, nameOf, toggled, withColumn, type Column, type Editing } from "./spec";
+import { changeOf, lagsOf, nameOf, typeOf, withColumn, type Column, type Editing } from "./spec";
 
 const MOST_SHOWN = 400;
 const SET_ASIDE = {
@@ -30,7 +30,9 @@ export function ColumnPicker(editing: Editing) {
     return words.length > 0 ? words.every((word) => text.includes(word)) : !onlyChosen || chosen.includes(name);
   });
   const choose = (on: boolean) => {
-    const names = found.filter((column) => !on || !column.set_aside).map(({ name }) => name);
+    const names = (words.length > 0 ? found : columns)
+      .filter((column) => !on || !column.set_aside)
+      .map(({ name }) => name);
     change({ variables: [...chosen.filter((name) => !names.includes(name)), ...(on ? names : [])] });
   };
 
@@ -92,7 +94,7 @@ function ColumnRow({
   const about = [name !== column.name && column.name, own.description ?? column.description]
     .filter(Boolean)
     .join(" · ");
-  const lags = (spec.lags ?? []).filter((lag) => lag.column === column.name).map(({ steps = 1 }) => steps);
+  const lags = lagsOf(spec, column);
   const marks = [
     own.transform,
     own.bins && "binned",
@@ -131,7 +133,7 @@ function ColumnRow({
           </p>
         )}
       </div>
-      <span className="muted small">{own.type ?? (own.bins || own.levels ? "ordinal" : column.type)}</span>
+      <span className="muted small">{typeOf(spec, column)}</span>
       <Histogram column={column} />
       <span className="muted small clip" title={rangeOf(column)}>
         {rangeOf(column)}

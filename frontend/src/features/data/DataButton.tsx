@@ -131,7 +131,7 @@ function EditData({ source, initial, mayDownload, onClose, onChoose }: EditDataP
           </Button>
           {mayDownload && <DownloadLink />}
           <span className="grow" />
-          {opened === dataOf(session) || !save.isIdle ? (
+          {opened === dataOf(session) || save.isPending || save.isSuccess ? (
             <span className="muted small">The graph and its history stay, and are scored again.</span>
           ) : (
             <span className="warn small">

@@ -1,21 +1,12 @@
 import { Plus, X } from "lucide-react";
 import { Fragment, useState } from "react";
 
-import { Button, Checkbox, Field, listed, Popover, Select } from "@/ui";
+import { Button, Checkbox, Field, listed, Popover, Select, toggled } from "@/ui";
 
 import styles from "./data.module.css";
 import { ListField } from "./fields";
 import { dateOf, rangeOf } from "./Histogram";
-import {
-  columnOptions,
-  levelsOf,
-  toggled,
-  typed,
-  type Column,
-  type Condition,
-  type Editing,
-  type Filter,
-} from "./spec";
+import { columnOptions, levelsOf, typed, type Column, type Condition, type Editing, type Filter } from "./spec";
 
 type Operator = Condition["op"];
 

@@ -1,13 +1,14 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 
-import { api, call, queryClient } from "@/api/client";
+import { queryClient } from "@/api/client";
+import { useLibrary } from "@/features/home/library";
 import { Button, count, ProblemMessage, Section, when } from "@/ui";
 
 import { datasetQuery, type Dataset } from "./reading";
 import { Upload } from "./Upload";
 
 export function TableChooser({ onChosen }: { onChosen: (dataset: Dataset) => void }) {
-  const list = useQuery({ queryKey: ["datasets", "to choose from"], queryFn: () => call(api.GET("/api/v1/datasets")) });
+  const list = useLibrary();
   const open = useMutation({
     mutationFn: (id: string) => queryClient.fetchQuery(datasetQuery(id)),
     onSuccess: (dataset) => onChosen(dataset),
@@ -15,7 +16,7 @@ export function TableChooser({ onChosen }: { onChosen: (dataset: Dataset) => voi
   const datasets = list.data?.datasets.filter(({ archived }) => !archived) ?? [];
   return (
     <>
-      <Upload onUploaded={onChosen} withExample={false} />
+      <Upload onUploaded={onChosen} />
       <ProblemMessage error={list.error ?? open.error} />
       {datasets.length > 0 && (
         <Section title="Or one of your datasets">

@@ -1,24 +1,19 @@
 import { useMutation } from "@tanstack/react-query";
-import { FileUp, Trees } from "lucide-react";
+import { FileUp } from "lucide-react";
 import { useRef, useState } from "react";
 import { FileTrigger } from "react-aria-components";
 
-import { api, call, Problem } from "@/api/client";
-import { Button, Notice, ProblemMessage, Progress } from "@/ui";
+import { Problem } from "@/api/client";
+import { Button, Notice, Progress } from "@/ui";
 
 import styles from "./data.module.css";
 import { ReadingForm } from "./ReadingForm";
-import { remember, upload, type Dataset, type ReadOptions, type Stage } from "./reading";
+import { upload, type Dataset, type ReadOptions, type Stage } from "./reading";
 
 /** Refusals that other reading options can mend. */
 const MENDABLE = ["ragged_rows", "ragged_header", "unknown_line", "data_above_header", "no_rows"];
 
-interface UploadProps {
-  onUploaded: (dataset: Dataset) => void;
-  withExample?: boolean;
-}
-
-export function Upload({ onUploaded, withExample = true }: UploadProps) {
+export function Upload({ onUploaded }: { onUploaded: (dataset: Dataset) => void }) {
   const [stage, setStage] = useState<Stage>({ words: "" });
   const [over, setOver] = useState(false);
   const cancel = useRef<AbortController>(null);
@@ -28,9 +23,6 @@ export function Upload({ onUploaded, withExample = true }: UploadProps) {
       setStage({ words: `Sending ${file.name}`, share: 0 });
       return upload(file, options, setStage, cancel.current.signal);
     },
-  });
-  const example = useMutation({
-    mutationFn: async () => remember(await call(api.POST("/api/v1/datasets/example"))),
   });
   // Given to `mutate`, the callback is dropped once the user has gone elsewhere.
   const done = { onSuccess: (dataset: Dataset) => onUploaded(dataset) };
@@ -69,22 +61,14 @@ export function Upload({ onUploaded, withExample = true }: UploadProps) {
               CSV, Excel, ODS, Parquet, Stata, SPSS or SAS, zipped or not. FLUXNET, EddyPro and logger files work as
               they are.
             </p>
-            <div className="row wrap">
-              <FileTrigger onSelect={(files) => send(files?.[0])}>
-                <Button variant="primary" icon={FileUp}>
-                  Upload a table
-                </Button>
-              </FileTrigger>
-              {withExample && (
-                <Button icon={Trees} isPending={example.isPending} onPress={() => example.mutate(undefined, done)}>
-                  Try the example
-                </Button>
-              )}
-            </div>
+            <FileTrigger onSelect={(files) => send(files?.[0])}>
+              <Button variant="primary" icon={FileUp}>
+                Upload a table
+              </Button>
+            </FileTrigger>
           </>
         )}
       </div>
-      <ProblemMessage error={example.error} />
       {refusal && tried && (
         <Notice
           tone="bad"

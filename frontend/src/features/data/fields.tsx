@@ -2,10 +2,10 @@
 import { X } from "lucide-react";
 import { useState, type ComponentProps } from "react";
 
-import { Button, Field, Select } from "@/ui";
+import { Button, Field, Select, toggled } from "@/ui";
 
 import styles from "./data.module.css";
-import { columnOptions, nameOf, toggled, typed, type Column, type Spec } from "./spec";
+import { columnOptions, nameOf, typed, type Column, type Spec } from "./spec";
 
 type ListFieldProps = Omit<ComponentProps<typeof Field>, "value" | "onChange"> & {
   values: readonly (string | number | boolean)[];

@@ -56,20 +56,17 @@ export async function upload(file: File, options: ReadOptions, onStage: (stage: 
   return finished(request.response as Dataset | Schemas["Job"], onStage, signal);
 }
 
-export async function readAgain(dataset: Dataset, options: ReadOptions, onStage: (stage: Stage) => void) {
+export async function readAnotherWay(dataset: Dataset, options: ReadOptions, onStage: (stage: Stage) => void) {
   const header = { prefer: dataset.size > LARGE_BYTES ? "respond-async" : "" };
   const params = { path: { dataset_id: dataset.id }, header };
   return finished(await call(api.POST("/api/v1/datasets/{dataset_id}/readings", { params, body: options })), onStage);
 }
 
-export function remember(dataset: Dataset): Dataset {
-  queryClient.setQueryData(datasetQuery(dataset.id).queryKey, dataset);
-  void queryClient.invalidateQueries({ queryKey: ["datasets"] });
-  return dataset;
-}
-
 async function finished(answer: Dataset | Schemas["Job"], onStage: (stage: Stage) => void, signal?: AbortSignal) {
-  if ("columns" in answer) return remember(answer);
+  if ("columns" in answer) {
+    queryClient.setQueryData(datasetQuery(answer.id).queryKey, answer);
+    return answer;
+  }
   const params = { path: { job_id: answer.id } };
   let job = answer;
   while (job.status === "queued" || job.status === "running") {
@@ -84,7 +81,7 @@ async function finished(answer: Dataset | Schemas["Job"], onStage: (stage: Stage
   signal?.throwIfAborted();
   if (job.status !== "done")
     throw Problem.from(422, job.problem ?? { code: "cancelled", detail: "Reading was cancelled." });
-  return remember(await queryClient.fetchQuery(datasetQuery(String(job.result?.dataset_id))));
+  return queryClient.fetchQuery(datasetQuery(String(job.result?.dataset_id)));
 }
 
 /** Lays options over others; those given by column are joined. */

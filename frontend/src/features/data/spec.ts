@@ -23,6 +23,15 @@ export function nameOf(spec: Spec, source: string): string {
   return changeOf(spec, source).name || source;
 }
 
+export function typeOf(spec: Spec, column: Column) {
+  const { type, bins, levels } = changeOf(spec, column.name);
+  return type ?? (bins || levels ? "ordinal" : column.type);
+}
+
+export function lagsOf({ lags = [] }: Spec, { name }: Column): number[] {
+  return lags.filter(({ column }) => column === name).map(({ steps = 1 }) => steps);
+}
+
 export function columnOptions(spec: Spec, columns: Column[]) {
   return columns.map(({ name }) => ({ value: name, label: nameOf(spec, name) }));
 }
@@ -119,8 +128,4 @@ export function completed(spec: Spec): Spec {
 export function typed(text: string): string | number {
   const number = Number(text.replace("−", "-"));
   return text.trim() !== "" && Number.isFinite(number) && Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : text;
-}
-
-export function toggled<Item>(list: readonly Item[] | null | undefined, item: Item, on: boolean): Item[] {
-  return [...(list ?? []).filter((other) => other !== item), ...(on ? [item] : [])];
 }

@@ -4,7 +4,7 @@ import { useState } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
 
-import { readAgain, type Dataset, type ReadOptions, type Stage } from "./reading";
+import { readAnotherWay, type Dataset, type ReadOptions, type Stage } from "./reading";
 import { carriedOver, completed, nameOf, withDerived, type Spec } from "./spec";
 
 /** A session's member who does not have its dataset edits through the session. */
@@ -45,7 +45,7 @@ export function useDraft(first: Source, initial: Spec, onReread?: (now: Dataset,
 
   const reread = useMutation({
     mutationFn: ({ before, options }: { before: Dataset; options: ReadOptions }) =>
-      readAgain(before, options, setStage),
+      readAnotherWay(before, options, setStage),
     onSuccess: (now, { before }) => {
       setSource(now);
       setSpec((old) => {

@@ -22,7 +22,7 @@ export function Blindness({ panel }: { panel: Schemas["PanelView"] }) {
         session.role === "owner" && (
           <Button
             small
-            variant={panel.blind ? "primary" : undefined}
+            variant={panel.blind && progress.length ? "primary" : undefined}
             icon={panel.blind ? Eye : EyeOff}
             isPending={setBlind.isPending}
             onPress={() => setBlind.mutate(!panel.blind)}

@@ -80,8 +80,8 @@ export function Matrix() {
           <Readout half={pointed} edit={editAt(pointed)} names={names} tile={tile} previewed={!applied} />
         ) : (
           <p className="muted">
-            Upper half: row → column. Lower half: column → row. Teal gains held-out fit, orange loses it. A framed half
-            is an edge now; ↻ would close a cycle.
+            A cell’s upper half is row → column, its lower half column → row. Teal gains held-out fit, orange loses.
+            Framed: an edge now. ↻: closes a cycle.
           </p>
         )}
       </div>

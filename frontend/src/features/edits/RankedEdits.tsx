@@ -42,7 +42,7 @@ export function RankedEdits() {
         "The change in held-out fit when a variable with no parents predicts its mean. Edits are ranked by this.",
       cell: ({ validation_gain: gain }) => (
         <span className={styles.gain} style={{ background: gains.colour(gain) }}>
-          {gains.text(gain)}
+          {gains.fineText(gain)}
         </span>
       ),
     },
@@ -51,13 +51,13 @@ export function RankedEdits() {
       numeric: true,
       meaning:
         "The change in the held-out fit of the header. It charges a variable’s first parent for any shift of its mean between blocks, so it can be far below the gain.",
-      cell: (row) => <span className="muted">{gains.text(row.validation_delta)}</span>,
+      cell: (row) => <span className="muted">{gains.fineText(row.validation_delta)}</span>,
     },
     {
       header: "Fit",
       numeric: true,
       meaning: "The change in fit on the training rows.",
-      cell: (row) => <span className="muted">{gains.text(row.train_delta)}</span>,
+      cell: (row) => <span className="muted">{gains.fineText(row.train_delta)}</span>,
     },
   ];
 

@@ -15,6 +15,8 @@ export function useGains(best?: number | null) {
     return {
       sign,
       text: (gain: number | null) => signed(gain, digits),
+      /** With one more digit where even the best gain would have only one. */
+      fineText: (gain: number | null) => signed(gain, digits + Number((best ?? 1) < 10 ** (1 - digits))),
       colour(gain: number | null) {
         if (gain === null || !sign(gain)) return undefined;
         // The root keeps small gains visible.

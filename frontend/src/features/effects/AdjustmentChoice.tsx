@@ -1,5 +1,5 @@
 import type { Schemas } from "@/api/client";
-import { Checkbox, count, Notice, Section, Select, withArrows } from "@/ui";
+import { Checkbox, count, Notice, Section, Select, toggled, withArrows } from "@/ui";
 
 import styles from "./Effects.module.css";
 import { setInWords } from "./numbers";
@@ -60,7 +60,7 @@ export function AdjustmentChoice({ found, check, candidates, adjusted, onChange 
                 key={name}
                 label={name}
                 checked={adjusted.includes(name)}
-                onChange={(on) => onChange(on ? [...adjusted, name] : adjusted.filter((other) => other !== name))}
+                onChange={(on) => onChange(toggled(adjusted, name, on))}
               />
             ))}
         </div>

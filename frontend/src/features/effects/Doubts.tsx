@@ -17,6 +17,8 @@ const supposing = ({ kind, source, target, also_reversed }: Doubt) =>
     pruned: `If the pruned edge ${inWords({ source, target })} is real`,
   })[kind];
 
+const oneOf = ({ length }: Doubt[], noun: string) => (length > 1 ? `one of ${count(length, noun)}` : `the ${noun}`);
+
 export function Doubts({ adjustment }: { adjustment: Adjustment }) {
   return (
     <Section title="If the graph were a little different">
@@ -31,8 +33,8 @@ function Findings({ doubts, together }: Schemas["Doubts"]) {
   const [reversed, unexplained, pruned] = [harmless("reversed"), harmless("unexplained"), harmless("pruned")];
   const survived = [
     reversed.length && `reversing ${listed(reversed.map(({ source, target }) => inWords({ source, target })))}`,
-    unexplained.length && `a hidden cause behind ${count(unexplained.length, "unexplained association")}`,
-    pruned.length && `restoring ${count(pruned.length, "pruned edge")}`,
+    unexplained.length && `a hidden cause behind ${oneOf(unexplained, "unexplained association")}`,
+    pruned.length && `restoring ${oneOf(pruned, "pruned edge")}`,
   ].filter(Boolean);
 
   if (!doubts.length) {
@@ -50,13 +52,16 @@ function Findings({ doubts, together }: Schemas["Doubts"]) {
           <div className="stack">{breaking.slice(FIRST_SHOWN).map(breakage)}</div>
         </details>
       )}
+      {survived.length > 0 && (
+        <p className={styles.wrapping}>The set stays valid after any one change: {survived.join("; ")}.</p>
+      )}
       {!breaking.length && together && (
-        <Notice tone="warn" title="It fails with all hidden causes and pruned edges at once">
+        <Notice
+          tone="warn"
+          title={`It fails if all those ${listed([...(unexplained.length ? ["hidden causes"] : []), ...(pruned.length ? ["pruned edges"] : [])])} are real`}
+        >
           {together}
         </Notice>
-      )}
-      {survived.length > 0 && (
-        <p className={`muted ${styles.wrapping}`}>The set stays valid after any one of these: {survived.join("; ")}.</p>
       )}
     </>
   );

@@ -2,7 +2,7 @@ import { useMemo, useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { useSession } from "@/session";
-import { count, decimal, Explained, Loaded, Notices, percent, Section, Select } from "@/ui";
+import { count, decimal, Explained, hedgedPercent, Loaded, Notices, percent, Section, Select } from "@/ui";
 
 import styles from "./Effects.module.css";
 import { IntervalPlot } from "./IntervalPlot";
@@ -127,7 +127,7 @@ function Sensitivity({ effect: { exposure, outcome, yardstick }, contrast }: { e
         ? `; at ${percent(contrast.confounding_to_insignificant)} the interval would reach zero.`
         : "; the interval includes zero already."}{" "}
       {yardstick &&
-        `The strongest measured covariate, ${yardstick.variable}, explains ${percent(yardstick.of_exposure)} and ${percent(yardstick.of_outcome)}.`}
+        `For comparison, the strongest measured covariate, ${yardstick.variable}, explains ${hedgedPercent(yardstick.of_exposure)} of the remaining variance of ${exposure} and ${hedgedPercent(yardstick.of_outcome)} of that of ${outcome}.`}
     </p>
   );
 }

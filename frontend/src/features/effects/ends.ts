@@ -1,7 +1,7 @@
 import { useState } from "react";
 
-import { api, call, queryClient } from "@/api/client";
-import { sessionQuery, useChange, useSession } from "@/session";
+import { api, call } from "@/api/client";
+import { useChange, useSession } from "@/session";
 
 export type End = "exposure" | "outcome";
 type Ends = Record<End, string | null>;
@@ -23,12 +23,13 @@ export function useEnds(): [Ends, (choice: Choice) => void] {
   const { session, path, canEdit } = useSession();
   const [own, setOwn] = useState<Ends>();
   const store = useChange(
-    (choice: Choice, base_revision) => {
-      // The other end may have changed since this was chosen: by a choice just before, or by a colleague.
-      const newest = queryClient.getQueryData(sessionQuery(session.id).queryKey) ?? session;
-      const body = { base_revision, ...after(newest, choice) };
-      return call(api.PUT("/api/v1/sessions/{session_id}/query", { params: { path }, body }));
-    },
+    (choice: Choice, base_revision, base) =>
+      call(
+        api.PUT("/api/v1/sessions/{session_id}/query", {
+          params: { path },
+          body: { base_revision, ...after(base, choice) },
+        }),
+      ),
     { again: true },
   );
   if (!canEdit) return [own ?? session, (choice) => setOwn((ends) => after(ends ?? session, choice))];

@@ -1,6 +1,7 @@
 import { Spline } from "lucide-react";
 
 import { cycleClosedBy } from "@/graph";
+import { shortened } from "@/graph/geometry";
 import { useSession } from "@/session";
 import { Button } from "@/ui";
 
@@ -42,7 +43,7 @@ export function CurveButton({ name }: { name: string }) {
         isPending={curving.isPending}
         onPress={() => curving.mutate({ name, curved: !curved })}
       >
-        Make {name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name} {curved ? "straight" : "curved"}
+        Make {shortened(name, LONGEST_NAME)} {curved ? "straight" : "curved"}
       </Button>
     )
   );

@@ -6,6 +6,7 @@ import { useMarks, useSession } from "@/session";
 import { Button, percent, Section } from "@/ui";
 
 import { CurveButton, CurveOffer } from "./CurveButton";
+import styles from "./Fit.module.css";
 import { PairPlot } from "./PairPlot";
 import { useCurves } from "./queries";
 
@@ -25,30 +26,34 @@ export function Curves() {
       title="Curves"
       hint="A curved variable acts through a spline in every score and test. Left straight, its curve can pass for a missing edge, or for no relation."
     >
-      {shown.map(({ source, target, straight_fit, curved_fit }) => (
-        <div key={target} className="stack tight">
-          <div className="row">
-            <div className="grow">
-              <div>
-                {target} against {source}
+      <ul className="list">
+        {shown.map(({ source, target, straight_fit, curved_fit }) => (
+          <li key={target} className="stack tight">
+            <div className="row wrap">
+              <div className={styles.curve}>
+                <div>
+                  {target} against {source}
+                </div>
+                <div className="muted small">
+                  a curve explains {percent(curved_fit)}, a line {percent(straight_fit)}
+                </div>
               </div>
-              <div className="muted small">
-                a curve explains {percent(curved_fit)}, a line {percent(straight_fit)}
+              <div className="row bottom">
+                <CurveOffer {...{ source, target }} />
+                <Button
+                  small
+                  variant="quiet"
+                  aria-expanded={opened === target}
+                  onPress={() => setOpened(opened === target ? null : target)}
+                >
+                  Plot
+                </Button>
               </div>
             </div>
-            <Button
-              small
-              variant="quiet"
-              aria-expanded={opened === target}
-              onPress={() => setOpened(opened === target ? null : target)}
-            >
-              Plot
-            </Button>
-          </div>
-          <CurveOffer {...{ source, target }} />
-          {opened === target && <PairPlot x={source} y={target} offersCurve={false} />}
-        </div>
-      ))}
+            {opened === target && <PairPlot x={source} y={target} offersCurve={false} />}
+          </li>
+        ))}
+      </ul>
       {!showAll && curves.length > FIRST_SHOWN && (
         <div className="row">
           <Button small variant="quiet" onPress={() => setShowAll(true)}>

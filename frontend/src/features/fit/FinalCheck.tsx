@@ -4,7 +4,7 @@ import { useState } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
 import { refresh, useSession, useSessionQuery } from "@/session";
-import { Button, count, decimal, Dialog, Figure, Loaded, Notices, ProblemMessage, Section, when } from "@/ui";
+import { Button, count, decimal, Dialog, Figure, Loaded, Notice, Notices, ProblemMessage, Section, when } from "@/ui";
 
 import styles from "./Fit.module.css";
 import { IndependenceTable, TestFigures } from "./Independences";
@@ -76,6 +76,7 @@ function Confirmation({ onClose }: { onClose: () => void }) {
   const { session, path } = useSession();
   // The check cannot be taken back, so it is not spent on a graph that a colleague changed behind this dialog.
   const [base_revision] = useState(session.revision);
+  const changed = session.revision !== base_revision;
   const run = useMutation({
     mutationFn: () =>
       call(
@@ -93,7 +94,7 @@ function Confirmation({ onClose }: { onClose: () => void }) {
       footer={
         <>
           <Button onPress={onClose}>Not yet</Button>
-          <Button variant="primary" isPending={run.isPending} onPress={() => run.mutate()}>
+          <Button variant="primary" isDisabled={changed} isPending={run.isPending} onPress={() => run.mutate()}>
             Check the graph
           </Button>
         </>
@@ -103,7 +104,11 @@ function Confirmation({ onClose }: { onClose: () => void }) {
         The locked rows are a fair judge only once. The check goes into the history and cannot be undone, so run it when
         the graph is finished.
       </p>
-      <ProblemMessage error={run.error} />
+      {changed ? (
+        <Notice tone="warn">The session has changed meanwhile. Close this and look at the graph again.</Notice>
+      ) : (
+        <ProblemMessage error={run.error} />
+      )}
     </Dialog>
   );
 }

@@ -55,7 +55,10 @@ type Summary = Pick<Schemas["IndependencesView"], "n_rejected" | "n_tested" | "t
 export function TestFigures({ found }: { found: Summary }) {
   return (
     <>
-      <Figure label="Rejected" meaning="Claims that the data deny at 5%, after Holm's adjustment for their number.">
+      <Figure
+        label="Rejected"
+        meaning="Claims that the data deny at 5%, after Holm's adjustment for their number. The graph's red lines have no such adjustment, so among many pairs some are there by chance."
+      >
         {count(found.n_rejected)} of {count(found.n_tested)}
       </Figure>
       <Figure label="Unexplained (τ)" meaning="The sum of the sizes of the effects that should be 0.">

@@ -83,7 +83,7 @@ const FIT_COLUMNS: Column<Fit>[] = [
 
 function ByBlock({ score }: { score: Score }) {
   const rows = score.blocks.map((block, index) => ({ ...block, label: `${index + 1}. ${block.label}` }));
-  const mean = { ...score, label: "Mean", n_rows: rows.reduce((sum, block) => sum + block.n_rows, 0) };
+  const mean = { ...score, label: "Mean", n_rows: 0 };
   return (
     <Table<(typeof rows)[number]>
       label="Fit by block"
@@ -91,7 +91,7 @@ function ByBlock({ score }: { score: Score }) {
       rowProps={(row) => ({ className: row === mean ? styles.total : undefined })}
       columns={[
         { header: "Block", cell: (row) => row.label },
-        { header: "Rows", numeric: true, cell: (row) => count(row.n_rows) },
+        { header: "Rows", numeric: true, cell: (row) => row !== mean && count(row.n_rows) },
         ...FIT_COLUMNS,
       ]}
     />

@@ -2,6 +2,7 @@
 import * as marks from "@observablehq/plot";
 
 import type { Schemas } from "@/api/client";
+import { shortened } from "@/graph/geometry";
 import { count, signed } from "@/ui";
 
 export const LINE = "var(--series-1)";
@@ -18,8 +19,8 @@ export interface Picture {
   height: number;
 }
 
-const shortened = (level: string) => (level.length > LONGEST_LEVEL ? `${level.slice(0, LONGEST_LEVEL - 1)}…` : level);
-const roomFor = (levels: string[]) => LETTER_WIDTH * Math.max(...levels.map((level) => shortened(level).length));
+const brief = (level: string) => shortened(level, LONGEST_LEVEL);
+const roomFor = (levels: string[]) => LETTER_WIDTH * Math.max(...levels.map((level) => brief(level).length));
 
 export function scatter(plot: Schemas["Scatter"], label: (name: string) => string): Picture {
   return {
@@ -49,7 +50,7 @@ export function boxes(plot: Schemas["Boxes"], label: (name: string) => string): 
       marginLeft: 14 + roomFor(levels),
       marginBottom: 34,
       x: { label: label(plot.y), labelArrow: false, ticks: 5, grid: true, inset: 4 },
-      y: { label: plot.x, labelAnchor: "top", domain: levels, tickFormat: shortened, tickSize: 0, padding: 0.3 },
+      y: { label: plot.x, labelAnchor: "top", domain: levels, tickFormat: brief, tickSize: 0, padding: 0.3 },
       marks: [
         marks.ruleY(plot.boxes, { y: "level", x1: "low", x2: "high", stroke: LINE }),
         marks.barX(plot.boxes, {
@@ -85,8 +86,8 @@ export function grid(plot: Schemas["Grid"]): Picture {
       marginLeft: 14 + roomFor(rows),
       marginBottom,
       padding: 0.06,
-      x: { label: plot[across], domain: columns, tickFormat: shortened, tickRotate: slanted ? -40 : 0, tickSize: 0 },
-      y: { label: plot[down], labelAnchor: "top", domain: rows, tickFormat: shortened, tickSize: 0 },
+      x: { label: plot[across], domain: columns, tickFormat: brief, tickRotate: slanted ? -40 : 0, tickSize: 0 },
+      y: { label: plot[down], labelAnchor: "top", domain: rows, tickFormat: brief, tickSize: 0 },
       opacity: { type: "identity" },
       marks: [
         marks.cell(plot.cells, {

@@ -36,10 +36,10 @@ const NO_CURVES: Curve[] = [];
 
 /** Makes a variable act through a curve, or a straight line again. */
 export function useCurving() {
-  const { session, path } = useSession();
-  return useChange(({ name, curved }: { name: string; curved: boolean }, base_revision) => {
-    const variable = session.variables.find((each) => each.name === name);
-    const data = withColumn(session.data, variable?.lag_of ?? variable?.source ?? name, { curved });
+  const { path } = useSession();
+  return useChange(({ name, curved }: { name: string; curved: boolean }, base_revision, base) => {
+    const variable = base.variables.find((each) => each.name === name);
+    const data = withColumn(base.data, variable?.lag_of ?? variable?.source ?? name, { curved });
     const note = `${name} acts through ${curved ? "a curve" : "a straight line"}`;
     return call(
       api.PUT("/api/v1/sessions/{session_id}/data", { params: { path }, body: { base_revision, data, note } }),

@@ -48,7 +48,7 @@ export function Trajectory({ points, measure, step, onStep }: TrajectoryProps) {
       marginBottom: 20,
       marginLeft: measure === "likelihood" ? 62 : 44,
       x: {
-        domain: [0, Math.max(points.length - 1, 4)],
+        domain: [0, Math.max(points.length - 1, 1)],
         ticks: points.map(x).filter((index) => index % every === 0),
         tickFormat: (index: number) => String(points[index]?.step),
         tickSize: 0,

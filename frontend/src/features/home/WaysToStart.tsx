@@ -25,7 +25,7 @@ export function WaysToStart() {
     <div className={styles.ways}>
       <section className={`card stack ${styles.way}`}>
         <h2>Start from your table</h2>
-        <Upload withExample={false} onUploaded={({ id }) => navigate(`/datasets/${id}`)} />
+        <Upload onUploaded={({ id }) => navigate(`/datasets/${id}`)} />
       </section>
       <section className={`card stack ${styles.way}`}>
         <div className="stack tight">

@@ -13,10 +13,11 @@ export function KnowledgeTab() {
     call(api.GET("/api/v1/sessions/{session_id}/knowledge", { params: { path }, signal })),
   );
   // The whole is replaced, so the change names the revision that was on show, not the newest.
-  const save = useChange(async (body: Statements & { base_revision: number }) => {
-    const session = await call(api.PUT("/api/v1/sessions/{session_id}/knowledge", { params: { path }, body }));
-    return { ...session, remarks: session.remarks.filter(({ code }) => code !== "knowledge_opposed") };
-  });
+  const save = useChange(
+    (body: Statements & { base_revision: number }) =>
+      call(api.PUT("/api/v1/sessions/{session_id}/knowledge", { params: { path }, body })),
+    { shows: "knowledge_opposed" },
+  );
 
   return (
     <Loaded query={query}>

@@ -1,8 +1,7 @@
 import { useState, type ReactNode } from "react";
 
-import { toggled } from "@/features/data/spec";
 import { useSession } from "@/session";
-import { Section } from "@/ui";
+import { Section, toggled } from "@/ui";
 
 import styles from "./Knowledge.module.css";
 import { moved, type Editing } from "./statements";
@@ -73,7 +72,8 @@ function Shelf({ label, held, onDrop, children }: ShelfProps) {
       onDragLeave={() => setOver(false)}
       onDrop={(event) => {
         setOver(false);
-        onDrop([event.dataTransfer.getData(DRAGGED)]);
+        const dragged = event.dataTransfer.getData(DRAGGED);
+        onDrop(held.includes(dragged) ? held : [dragged]);
       }}
     >
       <span className="muted small">{label}</span>

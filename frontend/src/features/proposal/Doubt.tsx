@@ -1,4 +1,4 @@
-import { count, decimal, Explained, Notice } from "@/ui";
+import { count, decimal, Explained, Notice, Notices } from "@/ui";
 
 import type { Proposal } from "./proposal";
 
@@ -15,13 +15,25 @@ export function Doubt({ proposal, behind }: { proposal: Proposal; behind: boolea
   );
 }
 
-export function Provisional({ proposal: { status } }: { proposal: Proposal }) {
-  if (status === "settled") return null;
+/** Why the probabilities are less than final, or lower than the rows alone would make them. */
+export function Cautions({ proposal: { status, notices } }: { proposal: Proposal }) {
   return (
-    <Notice tone="warn" title="The probabilities are provisional">
-      {status === "sampling"
-        ? "Independent runs of the sampler do not agree yet. They go on, and the numbers here follow."
-        : "Independent runs of the sampler still disagree on some pairs. Tiers, more answers or fewer variables will help."}
-    </Notice>
+    <>
+      {status !== "settled" && (
+        <Notice tone="warn" title="The probabilities are provisional">
+          {status === "sampling"
+            ? "Independent runs of the sampler do not agree yet. They go on, and the numbers here follow."
+            : "Independent runs of the sampler still disagree on some pairs. Tiers, more answers or fewer variables will help."}
+        </Notice>
+      )}
+      {notices.length > 0 && (
+        <details>
+          <summary>{count(notices.length, "caution")} about the probabilities</summary>
+          <div className="stack tight">
+            <Notices notices={notices} />
+          </div>
+        </details>
+      )}
+    </>
   );
 }

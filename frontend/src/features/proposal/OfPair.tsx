@@ -1,7 +1,7 @@
 import { pairKey } from "@/graph";
-import { Badge, Section } from "@/ui";
+import { Badge, hedgedPercent, Section } from "@/ui";
 
-import { chanceInWords, chancesOf } from "./probabilities";
+import { chancesOf } from "./probabilities";
 import { useProposal, useShown } from "./proposal";
 import styles from "./Proposal.module.css";
 import { LookAgain } from "./Summary";
@@ -29,7 +29,7 @@ export function OfPair({ x, y }: { x: string; y: string }) {
           </span>,
           <span key={`bar ${index}`} className={styles.bar} style={{ backgroundSize: `${100 * value}%` }} />,
           <span key={`chance ${index}`} className="number">
-            {chanceInWords(value)}
+            {hedgedPercent(value)}
           </span>,
         ])}
       </div>

@@ -31,7 +31,7 @@ export function OnGraph() {
         links,
         legend: [
           ...(links.some(({ dashed }) => dashed) ? [proposed] : []),
-          { text: `probability, if under ${percent(SURE)}` },
+          { text: `numbers: probability, if under ${percent(SURE)}` },
         ],
       };
     }, [suggesting, proposal, session.edges]),

@@ -1,9 +1,9 @@
 import { linkKey } from "@/graph";
 import { shortened } from "@/graph/geometry";
 import { select, useSession } from "@/session";
-import { Badge, Loaded } from "@/ui";
+import { Badge, hedgedPercent, Loaded } from "@/ui";
 
-import { chanceInWords, chancesOf } from "./probabilities";
+import { chancesOf } from "./probabilities";
 import { useProposal, type Proposal } from "./proposal";
 import styles from "./Proposal.module.css";
 
@@ -36,7 +36,7 @@ function Cells({ proposal, onChoose }: { proposal: Proposal; onChoose?: () => vo
   // Only cells that hold something are elements, so hundreds of variables stay light.
   const cell = (source: string, row: number, target: string, column: number) => {
     const [value, key] = [chance(source, target) ?? 0, linkKey({ source, target })];
-    const words = `${source} → ${target}: ${chanceInWords(value)}`;
+    const words = `${source} → ${target}: ${hedgedPercent(value)}`;
     return (
       (value >= LEAST_SHOWN || present.has(key)) && (
         <button

@@ -1,12 +1,11 @@
 import { useState } from "react";
 
-import { usePanel } from "@/features/discuss/queries";
-import { editInWords, linkKey, pairKey, SmallGraph, type Link } from "@/graph";
+import { editInWords, linkKey, pairKey, SmallGraph, type DrawnLink, type Link } from "@/graph";
 import { usePositions, useSession } from "@/session";
-import { Button, count, Dialog, Loaded, Notice, Notices, Segmented, Table } from "@/ui";
+import { Button, count, Dialog, hedgedPercent, Loaded, Notice, Segmented, Table } from "@/ui";
 
-import { Doubt, Provisional } from "./Doubt";
-import { chanceInWords, chancesOf, isOpen, type Chance } from "./probabilities";
+import { Cautions, Doubt } from "./Doubt";
+import { chancesOf, isOpen, type Chance } from "./probabilities";
 import { ProbabilityMatrix } from "./ProbabilityMatrix";
 import { useAccept, useBehind, useProposal, type Change, type Proposal } from "./proposal";
 import styles from "./Proposal.module.css";
@@ -23,11 +22,13 @@ const leavesOpen = (chance: Chance, change: Change) =>
   change.op !== "remove" && change.kind === "directed" && isOpen(chance, edgeAfter(change));
 
 export function ProposalDialog({ onClose }: { onClose: () => void }) {
-  const { canEdit } = useSession();
+  const {
+    session: { blind },
+    canEdit,
+  } = useSession();
   const query = useProposal();
   const behind = useBehind(query);
   const accept = useAccept();
-  const blind = usePanel().data?.blind;
   const [view, setView] = useState<"changes" | "matrix">("changes");
   const changes = query.data?.changes ?? [];
   const mayAccept = canEdit && !blind;
@@ -66,7 +67,7 @@ export function ProposalDialog({ onClose }: { onClose: () => void }) {
               </div>
               <Segmented label="Show" options={VIEWS} value={view} onChange={setView} />
             </div>
-            <Provisional proposal={proposal} />
+            <Cautions proposal={proposal} />
             {blind && (
               <Notice tone="accent">
                 The panel is blind, so this rests on your answers alone. It can be accepted once they are revealed.
@@ -80,7 +81,6 @@ export function ProposalDialog({ onClose }: { onClose: () => void }) {
                 <Changes proposal={proposal} busy={busy} onAccept={mayAccept ? (one) => accept.mutate([one]) : null} />
               </>
             )}
-            <Notices notices={proposal.notices} />
           </>
         )}
       </Loaded>
@@ -91,19 +91,33 @@ export function ProposalDialog({ onClose }: { onClose: () => void }) {
 function SideBySide({ proposal }: { proposal: Proposal }) {
   const { session } = useSession();
   const positions = usePositions();
-  const changed = new Set(proposal.changes.map(({ source, target }) => pairKey(source, target)));
+  const chance = chancesOf(proposal);
+  const changes = new Map(proposal.changes.map((change) => [pairKey(change.source, change.target), change]));
+  const open = proposal.changes.some((change) => leavesOpen(chance, change));
+  function drawn({ source, target, kind }: Link, tone: "bad" | "good"): DrawnLink {
+    const change = changes.get(pairKey(source, target));
+    if (!change) return { source, target, kind };
+    const undecided = tone === "good" && leavesOpen(chance, change);
+    return {
+      source,
+      target,
+      kind: undecided ? "undirected" : kind,
+      tone,
+      width: 1.8,
+      dashed: undecided || tone === "bad",
+    };
+  }
   const picture = (label: string, edges: readonly Link[], tone: "bad" | "good") => (
     <figure className="card stack tight">
-      <figcaption className="muted small">{label}</figcaption>
+      <figcaption className="muted small">
+        {label}
+        {open && tone === "good" && " (dashed: direction open)"}
+      </figcaption>
       <SmallGraph
         {...{ label, positions }}
         nodes={session.variables}
         height={session.edges.length ? 210 : 260}
-        edges={edges.map(({ source, target, kind }) =>
-          changed.has(pairKey(source, target))
-            ? { source, target, kind, tone, width: 2.2, dashed: tone === "bad" }
-            : { source, target, kind },
-        )}
+        edges={edges.map((edge) => drawn(edge, tone))}
       />
     </figure>
   );
@@ -128,7 +142,7 @@ function Changes({ proposal, busy, onAccept }: ChangesProps) {
   function doubt(change: Change) {
     if (!leavesOpen(chance, change)) return "";
     const { source, target } = edgeAfter(change);
-    return `Direction open: the other way has ${chanceInWords(chance(target, source) ?? 0)}`;
+    return `Direction open: the other way has ${hedgedPercent(chance(target, source) ?? 0)}`;
   }
   return (
     <Table
@@ -142,7 +156,7 @@ function Changes({ proposal, busy, onAccept }: ChangesProps) {
           header: "Probability",
           numeric: true,
           meaning: "That the pair is as the change would leave it, given the data, the knowledge and the answers.",
-          cell: ({ probability }) => chanceInWords(probability),
+          cell: ({ probability }) => hedgedPercent(probability),
         },
         {
           header: "Accept",

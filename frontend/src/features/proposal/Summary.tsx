@@ -1,9 +1,10 @@
-import { InWords } from "@/features/question/InWords";
-import { previewing, select, useSession } from "@/session";
-import { Button, count, Explained, Loaded, Notice, percent, Section } from "@/ui";
-import { withArrows } from "@/ui/format";
+import { useEffect } from "react";
 
-import { Doubt, Provisional } from "./Doubt";
+import { InWords } from "@/features/question/InWords";
+import { preview, previewing, select, useSession } from "@/session";
+import { Button, count, Explained, Loaded, Notice, percent, Section, withArrows } from "@/ui";
+
+import { Cautions, Doubt } from "./Doubt";
 import { reviewing, useBehind, useProposal, useShown, type Proposal } from "./proposal";
 
 const MOST_SHOWN = 3;
@@ -14,9 +15,12 @@ export function Summary() {
   const wanted = useShown() || (hasData && session.loop.strategy === "guided");
   const query = useProposal(wanted);
   const behind = useBehind(query);
-  if (!wanted) return null;
   const { data } = query;
-  const review = data && data.changes.length > 0 && (
+  const offered = Boolean(data?.changes.length);
+  // The button gets the focus back from the dialog, and then goes without ever losing it.
+  useEffect(() => (offered ? () => preview(null) : undefined), [offered]);
+  if (!wanted) return null;
+  const review = data && offered && (
     <span {...previewing(() => ({ caption: "The proposal", edges: data.edges }))}>
       <Button small onPress={() => reviewing.set(true)}>
         Review {count(data.changes.length, "change")}
@@ -29,7 +33,7 @@ export function Summary() {
         {(proposal) => (
           <>
             <Doubt {...{ proposal, behind }} />
-            <Provisional proposal={proposal} />
+            <Cautions proposal={proposal} />
             {proposal.look_again.slice(0, MOST_SHOWN).map((doubted) => (
               <LookAgain key={doubted.said} doubted={doubted} offersPair />
             ))}

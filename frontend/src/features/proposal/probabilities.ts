@@ -1,5 +1,5 @@
 import { isDirected, linkKey, pairKey, type DrawnLink, type Link } from "@/graph";
-import { percent } from "@/ui";
+import { hedgedPercent } from "@/ui";
 
 import type { Proposal } from "./proposal";
 
@@ -16,11 +16,6 @@ export function chancesOf({ pairs }: Pick<Proposal, "pairs">): Chance {
   return (source, target) => chances.get(linkKey({ source, target }));
 }
 
-/** A few thousand draws from a model do not warrant 0% or 100%. */
-export function chanceInWords(chance: number): string {
-  return chance > 0.99 ? ">99%" : chance < 0.01 ? "<1%" : percent(chance);
-}
-
 /** Whether the other direction is too likely for an arrow to be shown. */
 export function isOpen(chance: Chance, { source, target }: Link): boolean {
   return (chance(target, source) ?? 0) > (chance(source, target) ?? 1) / 3;
@@ -31,7 +26,7 @@ export function probabilityMarks(edges: readonly Link[], proposal: Pick<Proposal
   const chance = chancesOf(proposal);
   const joined = new Set(edges.map(({ source, target }) => pairKey(source, target)));
   const proposed = proposal.edges.filter(({ source, target }) => !joined.has(pairKey(source, target)));
-  const label = (value: number) => (value > SURE ? undefined : chanceInWords(value));
+  const label = (value: number) => (value > SURE ? undefined : hedgedPercent(value));
 
   const marks: (DrawnLink & { onEdge?: boolean })[] = [];
   for (const { source, target } of edges.filter(isDirected)) {

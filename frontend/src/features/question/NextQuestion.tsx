@@ -2,7 +2,6 @@ import { CircleCheck } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
-import { usePanel } from "@/features/discuss/queries";
 import { PairPlot } from "@/features/fit/PairPlot";
 import { useProposal } from "@/features/proposal/proposal";
 import { ReviewButton } from "@/features/proposal/ReviewButton";
@@ -32,7 +31,6 @@ const HINTS = {
 export function NextQuestion() {
   const { session, canEdit } = useSession();
   const settings = useLoopSettings();
-  const blind = usePanel().data?.blind;
   const answer = useAnswer("edge_removed");
   const strategy = session.loop.strategy as keyof typeof HINTS;
   const query = useQuestion();
@@ -56,7 +54,7 @@ export function NextQuestion() {
         <span className="muted small">
           <Explained meaning={HINTS[strategy][1]}>{HINTS[strategy][0]}</Explained>
         </span>
-        {blind && (
+        {session.blind && (
           <Explained meaning="Nobody else sees your answers until an owner reveals them, under Discuss.">
             <Badge tone="accent">Blind</Badge>
           </Explained>

@@ -38,7 +38,7 @@ export function Context() {
       <TextArea
         className="grow"
         label="What the study is about"
-        placeholder="Half-hourly fluxes over a boreal pine forest, in daylight"
+        placeholder="such as: half-hourly fluxes over a boreal pine forest, in daylight"
         rows={2}
         value={context}
         onChange={setContext}
