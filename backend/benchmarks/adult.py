@@ -6,6 +6,7 @@ pgmpy needs minutes for one edit, so by default it is timed on every fourth of t
 import os
 import resource
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -62,7 +63,9 @@ def main(every: int = 4) -> None:
         changed, times = [pair for pair in pair_tests(graph) if pair not in before], []
         for pair in changed[::every]:
             start = time.perf_counter()
-            test(*pair)
+            # Now and then pgmpy's last step fails on a NaN, when its forests have been grown.
+            with suppress(ValueError):
+                test(*pair)
             times.append(time.perf_counter() - start)
         theirs = np.mean(times) * len(changed)
         name = f"{edit.op} {edit.source} -> {edit.target}"

@@ -19,7 +19,7 @@ def render_report(figures: Mapping[str, Scene], **facts: object) -> str:
         decimal=_or_dash(decimal),
         score=_or_dash(lambda number: decimal(number, 3)),
         significant=_or_dash(significant),
-        ratio=_or_dash(_ratio),
+        like_ratio=_like_ratio,
         p_value=_or_dash(lambda p: "< 0.001" if p < 0.001 else f"{p:.3f}"),
         percent=_or_dash(lambda share: f"{share:.{1 if share < 0.1 else 0}%}"),
         with_arrows=_with_arrows,
@@ -33,10 +33,12 @@ def _or_dash(write: Callable[[float], str]) -> Callable[[float | None], str]:
     return lambda number: write(number) if number is not None and isfinite(number) else "–"
 
 
-def _ratio(ratio: float) -> str:
-    """One for a small unit lies close to 1, and its first digits say nothing."""
-    gap = abs(ratio - 1)
-    return decimal(ratio, min(8, 1 - floor(log10(gap)))) if 0 < gap < 0.1 else significant(ratio)
+def _like_ratio(ratio: float | None) -> Callable[[float | None], str]:
+    """Writes a ratio and its bounds alike. One for a small unit lies close to 1, and its first digits say nothing."""
+    gap = abs((ratio or 0) - 1)
+    if 0 < gap < 0.1:
+        return _or_dash(lambda number: decimal(number, min(8, 1 - floor(log10(gap)))))
+    return _or_dash(significant)
 
 
 def _all_of(words: Iterable[str], most: int = 1000) -> str:
