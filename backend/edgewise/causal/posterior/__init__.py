@@ -1,5 +1,5 @@
 """A posterior over causal graphs, from the data, the knowledge and fallible experts' answers.
 
 `model` states the problem, `inference` samples it by MCMC, and `draws`, `questions` and `review` read the result.
-Only `kernel` imports numba, and only when a chain is first run.
+`kernel` is loaded only when a chain is first run.
 """

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib import import_module
-from types import ModuleType
 from typing import Self
 
 import numpy as np
@@ -14,6 +11,7 @@ from edgewise.causal.sample import Sample
 from edgewise.causal.statistics.arrays import Flags, Ints, thinned
 from edgewise.causal.statistics.encoding import classes
 from edgewise.causal.statistics.level_imputation import MISSING, imputed
+from edgewise.causal.statistics.table_evidence import full_table_evidence, table_evidence
 
 MOST_ROWS = 20_000
 
@@ -53,21 +51,11 @@ class CountTables:
     def evidence(self, child: int, parents: Sequence[int]) -> float:
         """The log Bayes factor against no parents. All the variables have levels."""
         taken = np.array(parents, np.int64)
-        return float(
-            _kernel().table_evidence(self.codes, self.sizes, self.ordered, self.weight, child, taken)
-        )
+        return float(table_evidence(self.codes, self.sizes, self.ordered, self.weight, child, taken))
 
     def is_full(self, child: int, parents: Sequence[int]) -> bool:
         """Whether there are several parents, and their full table is the better model."""
         if len(parents) < 2:
             return False
-        full = _kernel().full_table_evidence(
-            self.codes, self.sizes, self.weight, child, np.array(parents, np.int64)
-        )
+        full = full_table_evidence(self.codes, self.sizes, self.weight, child, np.array(parents, np.int64))
         return bool(full == self.evidence(child, parents))
-
-
-@cache
-def _kernel() -> ModuleType:
-    """Loading numba takes a second, which tables of numbers should not pay."""
-    return import_module("edgewise.causal.statistics.table_evidence")

@@ -14,12 +14,10 @@ from scipy.sparse import lil_array
 from edgewise.causal.correlation_matrix import CorrelationMatrix
 from edgewise.causal.statistics.arrays import Flags, Floats
 from edgewise.causal.statistics.forms import Term
+from edgewise.causal.statistics.partial_regression import JITTER
 from edgewise.causal.statistics.term_selection import TINY, TermSelection
 
 __all__ = ["JITTER", "TINY", "FamilyModel", "Parents", "log_det", "solve"]
-
-JITTER = 1e-12
-"""Lets a Cholesky factor pass through collinear columns."""
 
 _KEPT_FAMILIES = 20_000
 
@@ -33,7 +31,7 @@ class FamilyModel:
     """
 
     def __init__(self, correlations: CorrelationMatrix) -> None:
-        self.matrix = correlations.matrix
+        self.matrix = np.ascontiguousarray(correlations.matrix)
         self.responses = [list(map(int, columns)) for columns in correlations.responses]
         self.predictors = [list(map(int, columns)) for columns in correlations.predictors]
         self.tables = correlations.tables
@@ -43,9 +41,8 @@ class FamilyModel:
         for term in correlations.terms:
             for child in term.children:
                 self._open[child].append(term)
-        padded = np.pad(self.matrix, (0, 1)) if correlations.terms else self.matrix
         self._selections = {
-            child: TermSelection(padded, self._n, self.responses[child], terms)
+            child: TermSelection(self.matrix, self._n, self.responses[child], terms)
             for child, terms in enumerate(self._open)
             if terms
         }

@@ -8,8 +8,7 @@ import numpy as np
 from edgewise.causal.dependence.design_effect import effective_size
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints, padded_indices
 from edgewise.causal.statistics.cautions import FEWEST_SHARED_ROWS
-from edgewise.causal.statistics.family_model import JITTER
-from edgewise.causal.statistics.sandwich import robustly_explained
+from edgewise.causal.statistics.partial_regression import JITTER, REDUNDANT, regressions, robustly_explained
 from edgewise.causal.statistics.significance import (
     LEVEL_FOR_BENDS,
     LOG_P,
@@ -21,10 +20,7 @@ from edgewise.causal.statistics.significance import (
 from edgewise.causal.statistics.sufficient_statistics import SufficientStatistics
 from edgewise.checkpoints import checkpoint
 
-REDUNDANT = 1e-10
-"""A squared pivot below this marks a column that the earlier ones determine."""
-_BATCH_CELLS = 2_000_000
-_NARROW = 6
+_BATCH_CELLS, _COMPILED_CELLS = 2_000_000, 20_000_000
 _SMALL = 24
 """Up to this many columns, padding a test costs less than another batch."""
 
@@ -37,6 +33,8 @@ class MomentTest:
         self._curved = np.array([each.curved and each.type == "continuous" for each in statistics.variables])
         self._apart = statistics.together < FEWEST_SHARED_ROWS
         self._n_strata = len(statistics.strata.sizes) if statistics.strata else 1
+        self._pads = bool(statistics.strata or statistics.unknown.size)
+        """Whether the effective sample sizes are worked out, on matrices padded to the size of the batch's largest."""
         self._forms = statistics.forms
         self._term_widths = np.array([len(term.columns) for term in self._forms.terms], np.int64)
         self._uneven = np.isin(np.arange(len(self._first)), self._forms.uneven)
@@ -52,13 +50,11 @@ class MomentTest:
         bent, widths = np.full((len(source), 4), np.nan), terms @ self._term_widths
         # Bends that are far from beating the line as they stand will lose to it, whatever their variance.
         hopeless = np.tile(np.nan_to_num(results[:, LOG_P]), 2) + np.log(LEVEL_FOR_BENDS)
-        # A product is one column and a bend many, and padding the one to the other would be dear.
-        for some in map(np.flatnonzero, ((widths > 0) & (widths <= _NARROW), widths > _NARROW)):
-            if len(some):
-                columns = padded_indices(np.repeat(terms[some], self._term_widths, 1), -1)
-                columns = np.where(columns < 0, self._padding, columns + len(self._statistics.owners))
-                acting = np.hstack([self._acting(source[some]), columns])
-                bent[some] = self.regress(acting, target[some], held[some], hopeless[some])
+        if len(some := np.flatnonzero(widths)):
+            columns = padded_indices(np.repeat(terms[some], self._term_widths, 1), -1)
+            columns = np.where(columns < 0, self._padding, columns + len(self._statistics.owners))
+            acting = np.hstack([self._acting(source[some]), columns])
+            bent[some] = self.regress(acting, target[some], held[some], hopeless[some])
         tried = widths.reshape(2, -1).any(axis=0)
         results[tried] = line_or_bends(results[tried], stronger(bent[: len(x)], bent[len(x) :])[tried])
         return results
@@ -88,7 +84,7 @@ class MomentTest:
         A test whose plain ln p is above `hopeless` gets no robust variance.
         """
         statistics, hopeless = self._statistics, np.ones(len(y)) if hopeless is None else hopeless
-        sizes = np.einsum("tv,v->t", given, statistics.widths) + acting.shape[1] + 1
+        sizes = np.einsum("tv,v->t", given, statistics.widths) + (acting != self._padding).sum(axis=1) + 1
         terms = (
             self._forms.held(statistics.owners[acting[:, 0]], y, given) if self._forms.terms else given[:, :0]
         )
@@ -97,11 +93,13 @@ class MomentTest:
         results = np.empty((len(y), 4))
         while len(order):
             checkpoint()
-            count = max(1, min(2048, _BATCH_CELLS // (sizes[order[0]] ** 2 * self._n_strata)))
-            if sizes[order[0]] > _SMALL:
+            cells = _BATCH_CELLS // self._n_strata if self._pads else _COMPILED_CELLS
+            count = max(1, min(2048, cells // sizes[order[0]] ** 2))
+            if self._pads and sizes[order[0]] > _SMALL:
                 count = min(count, np.count_nonzero(sizes[order] > 0.7 * sizes[order[0]]))
             batch, order = order[:count], order[count:]
-            results[batch] = self._batch(acting[batch], y[batch], given[batch], terms[batch], hopeless[batch])
+            used = acting[batch][:, (acting[batch] != self._padding).any(axis=0)]
+            results[batch] = self._batch(used, y[batch], given[batch], terms[batch], hopeless[batch])
         return results
 
     def _batch(self, acting: Ints, y: Ints, given: Flags, terms: Flags, hopeless: Floats) -> Floats:
@@ -112,21 +110,14 @@ class MomentTest:
             fixed = np.hstack([fixed, np.repeat(terms, self._term_widths, axis=1)])
         held = padded_indices(fixed, self._padding)
         count = held.shape[1]
-        columns = np.hstack([held, acting, self._first[y, None]])
-        cells = columns[:, :, None] * len(statistics.covariance) + columns[:, None, :]
-        covariance = statistics.covariance.take(cells)
-        np.einsum("tii->ti", covariance)[:] += JITTER
-        factor = np.asarray(np.linalg.cholesky(covariance))
-        counts = np.einsum("tii->ti", factor) ** 2 > REDUNDANT
-        rank, df = counts[:, :count].sum(axis=1), counts[:, count:-1].sum(axis=1).astype(float)
-        explained = (factor[:, -1, count:-1] ** 2 * counts[:, count:-1]).sum(axis=1)
-        left = factor[:, -1, -1] ** 2
+        columns = np.ascontiguousarray(np.hstack([held, acting, self._first[y, None]]))
+        rank, df, explained, left, sign = regressions(statistics.covariance, columns, count)
         total = explained + left
 
         rows = statistics.together[x, y]
         share = np.ones(len(y))
         if statistics.unknown.size:
-            share = self._known_share(covariance, cells, count, x, y)
+            share = self._known_share(columns, count, x, y)
         scale = residual_df = (n - rank) * share - df - 1
         testable = (df > 0) & (total > REDUNDANT) & (residual_df >= 1)
         if strata := statistics.strata:
@@ -141,21 +132,28 @@ class MomentTest:
         if statistics.unknown.size:
             testable &= ~self._apart[x, y] & ~((self._apart[x] | self._apart[y]) & given).any(axis=1)
         residual_df = np.where(testable, residual_df, np.nan)
-        sign = np.where(factor[:, -1, count] < 0, -1, 1)
         effect = sign * beyond_chance(
             explained / total, np.where(testable, explained / left * scale, np.nan), df
         )
-        log_p = log_p_of_f(left / (left + explained * (scale / residual_df)), df, residual_df)
-        matters = testable & (log_p < hopeless)
-        if len(uneven := np.flatnonzero((self._uneven[x] | self._uneven[y]) & matters)):
-            tested = counts[uneven, count:-1]
-            explained[uneven] = robustly_explained(statistics.kept, columns[uneven], factor[uneven], tested)
-            log_p = log_p_of_f(left / (left + explained * (scale / residual_df)), df, residual_df)
-        return np.column_stack([effect, log_p, rows, n * share])
 
-    def _known_share(self, covariance: Floats, cells: Ints, count: int, x: Ints, y: Ints) -> Floats:
+        def log_p() -> Floats:
+            return log_p_of_f(left / (left + explained * (scale / residual_df)), df, residual_df)
+
+        robust = (self._uneven[x] | self._uneven[y]) & testable
+        if robust.any() and (hopeless < 0).any():
+            robust &= log_p() < hopeless
+        if robust.any():
+            explained[robust] = robustly_explained(
+                statistics.covariance, statistics.kept, columns[robust], count
+            )
+        return np.column_stack([effect, log_p(), rows, n * share])
+
+    def _known_share(self, columns: Ints, count: int, x: Ints, y: Ints) -> Floats:
         """Each test's effective sample size over n, after the missing values in the two residuals."""
         statistics, ends = self._statistics, [count, -1]
+        cells = columns[:, :, None] * len(statistics.covariance) + columns[:, None, :]
+        covariance = statistics.covariance.take(cells)
+        np.einsum("tii->ti", covariance)[:] += JITTER
         weights = np.zeros((len(x), 2, covariance.shape[1]))
         slopes = np.linalg.solve(covariance[:, :count, :count], covariance[:, :count, ends])
         weights[:, :, :count] = -slopes.swapaxes(1, 2)

@@ -281,7 +281,7 @@ def _kept(
         centred -= centred.mean(axis=0)
     else:
         centred = filled(thinned(len(encoded.rows), KEPT_ROWS)) - mean[:-1]
-    return np.vstack([centred.T, np.zeros(len(centred))]).astype(np.float32, order="C")
+    return centred.T.astype(np.float32, order="C")
 
 
 def _check_size(encoded: EncodedRows, split: Split) -> None:

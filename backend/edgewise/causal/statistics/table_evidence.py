@@ -5,18 +5,14 @@ fitted by iterative proportional fitting; in it an ordinal variable has equally 
 association models. The code is compiled because searches and the sampler score very many families.
 """
 
-from collections.abc import Callable
 from math import exp, lgamma, log
-from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from edgewise.causal.precompiled import kept_on_disk
+from edgewise.causal.precompiled import compiled
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Codes = NDArray[np.int16]
 
 _PRIOR_ROWS = 1.0
@@ -29,12 +25,7 @@ _MOST_CYCLES, _TOLERANCE = 40, 0.02
 _LONGEST_STEP = 1.0
 
 
-def _compiled(function: Function) -> Function:
-    # The sampler runs without numba's runtime, and its callees would inherit that; these allocate.
-    return cast(Function, kept_on_disk(njit(_nrt=True, nogil=True, error_model="numpy")(function)))
-
-
-@_compiled
+@compiled
 def table_evidence(
     codes: Codes, sizes: Ints, ordered: Flags, weight: float, child: int, parents: Ints
 ) -> float:
@@ -63,7 +54,7 @@ def full_table_evidence(codes: Codes, sizes: Ints, weight: float, child: int, pa
     return _against_no_parents(_occupied_cells(codes, sizes, weight, child, parents)[0], sizes, parents)[0]
 
 
-@_compiled
+@compiled
 def _against_no_parents(counts: Floats, sizes: Ints, parents: Ints) -> tuple[float, Floats]:
     """The full table's log Bayes factor, and the child's own counts [1, level]."""
     margin, patterns = np.zeros((1, counts.shape[1])), 1.0
@@ -75,7 +66,7 @@ def _against_no_parents(counts: Floats, sizes: Ints, parents: Ints) -> tuple[flo
     return _bdeu(counts, patterns) - _bdeu(margin, 1.0), margin
 
 
-@_compiled
+@compiled
 def _occupied_cells(
     codes: Codes, sizes: Ints, weight: float, child: int, parents: Ints
 ) -> tuple[Floats, Codes]:
@@ -100,7 +91,7 @@ def _occupied_cells(
     return counts, levels
 
 
-@_compiled
+@compiled
 def _renumber(pattern: NDArray[np.uint32], possible: int) -> int:
     numbers, count = np.zeros(possible, np.uint32), 0
     for row in range(len(pattern)):
@@ -111,7 +102,7 @@ def _renumber(pattern: NDArray[np.uint32], possible: int) -> int:
     return count
 
 
-@_compiled
+@compiled
 def _bdeu(counts: Floats, patterns: float) -> float:
     prior = _PRIOR_ROWS / patterns
     cell = prior / counts.shape[1]
@@ -126,7 +117,7 @@ def _bdeu(counts: Floats, patterns: float) -> float:
     return total
 
 
-@_compiled
+@compiled
 def _saturated(counts: Floats) -> float:
     """The log-likelihood when each pattern has its own probabilities."""
     total = 0.0
@@ -140,7 +131,7 @@ def _saturated(counts: Floats) -> float:
     return total
 
 
-@_compiled
+@compiled
 def _additive(
     counts: Floats,
     margin: Floats,
@@ -172,7 +163,7 @@ def _additive(
     return likelihood
 
 
-@_compiled
+@compiled
 def _match_margin(
     counts: Floats, fitted: Floats, levels: Codes, size: int, parent_ordered: bool, child_ordered: bool
 ) -> None:
@@ -192,7 +183,7 @@ def _match_margin(
     _rescale(counts, fitted, levels, observed)
 
 
-@_compiled
+@compiled
 def _newton_factors(observed: Floats, expected: Floats, parent_ordered: bool, child_ordered: bool) -> None:
     """Overwrite `observed` with the factors of a Newton step on the slopes of the ordinal scores.
 
@@ -225,7 +216,7 @@ def _newton_factors(observed: Floats, expected: Floats, parent_ordered: bool, ch
             observed[row, level] = exp(min(max(step * scores[row, level], -30.0), 30.0))
 
 
-@_compiled
+@compiled
 def _rescale(counts: Floats, fitted: Floats, levels: Codes, factors: Floats) -> None:
     """Multiply by the factors [parent's level, child's level], and give each pattern its own rows again."""
     for pattern in range(len(counts)):

@@ -1,11 +1,15 @@
-"""Forward selection by BIC among the terms that the screening left to a child, for many sets of parents at once."""
+"""Forward selection by BIC among the terms that the screening left to a child, for many sets of parents at once.
 
-from collections.abc import Iterator, Sequence
+The code is compiled because an edit chooses terms for every family that the next edit could make.
+"""
+
+from collections.abc import Sequence
 from math import log
 
 import numpy as np
 
-from edgewise.causal.statistics.arrays import Flags, Floats, Ints, padded_indices
+from edgewise.causal.precompiled import NUMBER, array_of, compiled_for, vectorised
+from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 from edgewise.causal.statistics.forms import Term
 
 TINY = 1e-12
@@ -14,93 +18,113 @@ TINY = 1e-12
 _REDUNDANT = 1e-4
 """A term of which the other columns leave less than this adds nothing."""
 _ROWS_A_COLUMN = 4
-_BATCH_CELLS = 1_000_000
 
 
 class TermSelection:
-    """For one child. `matrix` has a ridge, and ends with a column of zeros, which pads lists of columns."""
+    """For one child. `matrix` has a ridge."""
 
     def __init__(self, matrix: Floats, n: float, response: Sequence[int], terms: Sequence[Term]) -> None:
-        self._matrix, self._n, self._response, self.terms = matrix, n, np.array(response), terms
+        self._matrix, self._n, self._response = matrix, n, np.array(response, np.int64)
         self._first, self._last = np.array([(term.variables[0], term.variables[-1]) for term in terms]).T
-        self._widths = np.array([len(term.columns) for term in terms])
-        self._columns = np.array([*(column for term in terms for column in term.columns), len(matrix) - 1])
+        self._ends = np.cumsum([0, *(len(term.columns) for term in terms)])
+        self._columns = np.array([column for term in terms for column in term.columns], np.int64)
 
     def chosen(self, parents: Flags, lines: Flags) -> Flags:
         """[family, term], for `parents` [family, variable] that always act through `lines` [family, column]."""
-        usable = parents[:, self._first] & parents[:, self._last]
-        chosen, families = np.zeros_like(usable), np.flatnonzero(usable.any(axis=1))
-        if len(families):
-            size = (usable @ self._widths + lines.sum(axis=1)).max() + len(self._response)
-            step = max(1, _BATCH_CELLS // size**2)
-            for part in (families[start : start + step] for start in range(0, len(families), step)):
-                chosen[part] = self._forward(usable[part], lines[part])
-        return chosen
-
-    def _forward(self, usable: Flags, lines: Flags) -> Flags:
-        left, child = self._left(usable, lines), slice(-len(self._response), None)
-        starts = np.cumsum(usable * self._widths, axis=1) - self._widths
-        spent, chosen = lines.sum(axis=1), np.zeros_like(usable)
-        family, term = np.nonzero(usable)
-        while len(family):
-            widths, before = self._widths[term], _log_dets(left[:, child, child])
-            fit = np.empty(len(family))
-            for alike, own in _by_width(widths, starts[family, term]):
-                each = family[alike, None]
-                explained = _explained(
-                    left[each[..., None], own[..., None], own[:, None]], left[each, own, child]
-                )
-                fit[alike] = before[family[alike]] - _log_dets(left[family[alike], child, child] - explained)
-            columns = spent[family] + widths
-            gains = np.zeros(usable.shape)
-            gains[family, term] = (_ROWS_A_COLUMN * columns <= self._n) * fit * (self._n - columns)
-            gains[family, term] -= log(self._n) * widths * len(self._response)
-            goes_on = gains.max(axis=1) > 0
-            going = np.flatnonzero(goes_on)
-            best = gains[going].argmax(axis=1)
-            chosen[going, best] = True
-            remaining = goes_on[family] & ~chosen[family, term]
-            family, term = family[remaining], term[remaining]
-            if len(family):
-                spent[going] += self._widths[best]
-                for alike, own in _by_width(self._widths[best], starts[going, best]):
-                    each = going[alike, None]
-                    left[going[alike]] -= _explained(
-                        left[each[..., None], own[..., None], own[:, None]], left[each, own]
-                    )
-        return chosen
-
-    def _left(self, usable: Flags, lines: Flags) -> Floats:
-        """[family, column, column]: what the lines leave of the usable terms' columns, and then of the child's."""
-        given = padded_indices(lines, len(self._matrix) - 1)
-        terms = self._columns[padded_indices(np.repeat(usable, self._widths, axis=1), -1)]
-        columns = np.hstack([given, terms, np.tile(self._response, (len(usable), 1))])
-        block, k = (
-            self._matrix.take(columns[:, :, None] * len(self._matrix) + columns[:, None]),
-            given.shape[1],
-        )
-        np.einsum("fii->fi", block)[:, :k] += given == len(self._matrix) - 1
-        return np.asarray(
-            block[:, k:, k:] - block[:, k:, :k] @ np.linalg.solve(block[:, :k, :k], block[:, :k, k:])
-        )
+        usable = np.ascontiguousarray(parents[:, self._first] & parents[:, self._last])
+        return _chosen(self._matrix, self._n, self._response, self._columns, self._ends, usable, lines)
 
 
-def _by_width(widths: Ints, starts: Ints) -> Iterator[tuple[Flags, Ints]]:
-    """For each width, the terms that have it and their columns [term, column]."""
-    for width in set(widths.tolist()):
-        alike = widths == width
-        yield alike, starts[alike, None] + np.arange(width)
+@vectorised
+def _block(matrix: Floats, columns: Ints) -> Floats:
+    """Only its lower triangle is filled, read and kept up to date. `columns` rise, unless `matrix` is whole."""
+    block = np.empty((len(columns), len(columns)))
+    for row, column in enumerate(columns):
+        for other in range(row + 1):
+            block[row, other] = matrix[column, columns[other]]
+    return block
 
 
-def _explained(own: Floats, shared: Floats) -> Floats:
-    """For each of a batch, the covariance of other columns that those with the covariance `own` account for."""
-    if own.shape[1] == 1:
-        return np.asarray(shared.mT * (shared / (own + _REDUNDANT)))
-    np.einsum("fii->fi", own)[:] += _REDUNDANT
-    return np.asarray(shared.mT @ np.linalg.solve(own, shared))
+@vectorised
+def _regress_out(left: Floats, column: int, room: Floats) -> float:
+    """Replace a covariance by what one of its columns leaves of it. Give that column's variance."""
+    variance = max(left[column, column], TINY)
+    for row in range(len(left)):
+        room[row] = left[max(row, column), min(row, column)]
+    for row in range(len(left)):
+        slope, own = room[row] / variance, left[row]
+        for other in range(row + 1):
+            own[other] -= slope * room[other]
+    return float(variance)
 
 
-def _log_dets(covariances: Floats) -> Floats:
-    if covariances.shape[1] == 1:
-        return np.log(np.maximum(covariances[:, 0, 0], TINY))
-    return np.asarray(np.linalg.slogdet(covariances)[1])
+@vectorised
+def _log_det_after(left: Floats, n_child: int, start: int, end: int, room: Floats) -> float:
+    """Of what the columns from `start` to `end` leave of the first `n_child`."""
+    columns = np.arange(n_child + end - start)
+    for place in range(n_child, len(columns)):
+        columns[place] += start - n_child
+    block, log_det = _block(left, columns), 0.0
+    for last in range(len(block) - 1, -1, -1):
+        variance = _regress_out(block[: last + 1], last, room)
+        log_det += log(variance) if last < n_child else 0
+    return log_det
+
+
+@vectorised
+def _forward(left: Floats, n: float, n_lines: int, starts: Ints, room: Floats) -> Flags:
+    """[term]. `left` is what the lines leave of the child's columns and then of the terms', which begin at `starts`."""
+    n_child, spent, chosen = starts[0], n_lines, np.zeros(len(starts) - 1, np.bool_)
+    for _ in range(len(chosen)):
+        before, best, most = _log_det_after(left, n_child, n_child, n_child, room), -1, 0.0
+        for term in range(len(chosen)):
+            width = starts[term + 1] - starts[term]
+            if chosen[term] or _ROWS_A_COLUMN * (spent + width) > n:
+                continue
+            fit = before - _log_det_after(left, n_child, starts[term], starts[term + 1], room)
+            gain = fit * (n - spent - width) - log(n) * width * n_child
+            if gain > most:
+                best, most = term, gain
+        if best < 0:
+            break
+        chosen[best] = True
+        for column in range(starts[best], starts[best + 1]):
+            _regress_out(left, column, room)
+        spent += starts[best + 1] - starts[best]
+    return chosen
+
+
+@compiled_for(array_of(np.float64, 2), NUMBER, *[array_of(np.int64, 1)] * 3, *[array_of(np.bool_, 2)] * 2)
+def _chosen(
+    matrix: Floats, n: float, response: Ints, of_terms: Ints, ends: Ints, usable: Flags, lines: Flags
+) -> Flags:
+    chosen, n_child = np.zeros(usable.shape, np.bool_), len(response)
+    columns, room = np.empty(len(matrix) + n_child, np.int64), np.empty(len(matrix) + n_child)
+    terms, starts = np.empty(len(ends), np.int64), np.empty(len(ends), np.int64)
+    for place in range(n_child):
+        columns[place] = response[place]
+    for family in range(len(usable)):
+        size = starts[0] = n_child
+        n_terms = 0
+        for term in range(usable.shape[1]):
+            if usable[family, term]:
+                for column in of_terms[ends[term] : ends[term + 1]]:
+                    columns[size] = column
+                    size += 1
+                terms[n_terms], starts[n_terms + 1] = term, size
+                n_terms += 1
+        if not n_terms:
+            continue
+        for column in range(lines.shape[1]):
+            if lines[family, column]:
+                columns[size] = column
+                size += 1
+        left, first_line = _block(matrix, columns[:size]), starts[n_terms]
+        for place in range(n_child, first_line):
+            left[place, place] += _REDUNDANT
+        for last in range(size - 1, first_line - 1, -1):
+            _regress_out(left[: last + 1], last, room)
+        taken = _forward(left[:first_line], n, size - first_line, starts[: n_terms + 1], room)
+        for place in range(n_terms):
+            chosen[family, terms[place]] = taken[place]
+    return chosen
