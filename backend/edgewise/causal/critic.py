@@ -111,6 +111,7 @@ class Critic:
         """Roughly what it holds once its caches are full."""
         statistics = self.statistics
         moments = sum(array.nbytes for array in statistics.arrays.values()) + 2 * statistics.blocks.nbytes
+        moments += statistics.kept.nbytes
         residuals = 0 if self._is_number.all() else min(CACHE_BYTES, 20_000 * self.n_rows)
         return moments + residuals + _BYTES_A_PAIR * len(self.names) ** 2
 

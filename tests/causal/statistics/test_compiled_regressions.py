@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from edgewise.causal.statistics.forms import Term
-from edgewise.causal.statistics.partial_regression import regressions, robustly_explained
+from edgewise.causal.statistics.partial_regression import regressions
 from edgewise.causal.statistics.term_selection import TermSelection
 
 ROWS = 600
@@ -29,21 +29,26 @@ def test_a_padded_regression_gives_the_generalised_covariance_measure(n_held, n_
     left = residuals(rows[:, n_held:], rows[:, :n_held])
     x, y = left[:, :-1], left[:, -1]
     unexplained = np.mean(residuals(y, x) ** 2)
-    assert regressions(covariance, columns, n_held + 1)[:, 0] == pytest.approx(
+    kept = rows.T.astype(np.float32, order="C")
+    found = list(regressions(covariance, kept, columns, n_held + 1, np.array([True]))[:, 0])
+    robustly = found.pop(3)
+    assert found == pytest.approx(
         [n_held, n_tested, np.mean(y**2) - unexplained, unexplained, np.sign(x[:, 0] @ y)]
     )
 
     products = x * y[:, None]
     measure = products.sum(axis=0) @ np.linalg.solve(products.T @ products, products.sum(axis=0))
-    explained = robustly_explained(covariance, rows.T.astype(np.float32, order="C"), columns, n_held + 1)
-    assert ROWS * explained[0] / np.mean(y**2) == pytest.approx(measure, rel=1e-3)
+    assert ROWS * robustly / np.mean(y**2) == pytest.approx(measure, rel=1e-3)
 
 
 def test_a_repeated_column_adds_no_degree_of_freedom():
     rows = standardised(np.random.default_rng(0).normal(size=(ROWS, 3)))
     covariance = np.pad(rows.T @ rows / ROWS, (0, 1))
-    once = regressions(covariance, np.array([[0, 1, 2]]), 1)
-    assert regressions(covariance, np.array([[0, 0, 1, 0, 1, 2]]), 2) == pytest.approx(once)
+    kept, robust = rows.T.astype(np.float32, order="C"), np.array([True])
+    once = regressions(covariance, kept, np.array([[0, 1, 2]]), 1, robust)
+    assert regressions(covariance, kept, np.array([[0, 0, 1, 0, 1, 2]]), 2, robust) == pytest.approx(
+        once, rel=1e-4
+    )
 
 
 def forward_by_bic(rows, response, lines, terms):

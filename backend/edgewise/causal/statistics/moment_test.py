@@ -3,12 +3,14 @@
 Under flexible relations the terms of both ends are held fixed too, and uneven variables get a robust variance.
 """
 
+from functools import partial
+
 import numpy as np
 
 from edgewise.causal.dependence.design_effect import effective_size
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints, padded_indices
 from edgewise.causal.statistics.cautions import FEWEST_SHARED_ROWS
-from edgewise.causal.statistics.partial_regression import JITTER, REDUNDANT, regressions, robustly_explained
+from edgewise.causal.statistics.partial_regression import JITTER, REDUNDANT, aligned_zeros, regressions
 from edgewise.causal.statistics.significance import (
     LEVEL_FOR_BENDS,
     LOG_P,
@@ -28,6 +30,8 @@ _SMALL = 24
 class MomentTest:
     def __init__(self, statistics: SufficientStatistics) -> None:
         self._statistics = statistics
+        self._kept = aligned_zeros(*statistics.kept.shape)
+        self._kept[:] = statistics.kept
         self._padding = len(statistics.covariance) - 1
         self._first = np.cumsum(statistics.widths) - statistics.widths
         self._curved = np.array([each.curved and each.type == "continuous" for each in statistics.variables])
@@ -111,7 +115,10 @@ class MomentTest:
         held = padded_indices(fixed, self._padding)
         count = held.shape[1]
         columns = np.ascontiguousarray(np.hstack([held, acting, self._first[y, None]]))
-        rank, df, explained, left, sign = regressions(statistics.covariance, columns, count)
+        regress = partial(regressions, statistics.covariance, self._kept)
+        uneven = self._uneven[x] | self._uneven[y]
+        at_once = uneven & (hopeless > 0)
+        rank, df, explained, robustly, left, sign = regress(columns, count, at_once)
         total = explained + left
 
         rows = statistics.together[x, y]
@@ -137,15 +144,10 @@ class MomentTest:
         )
 
         def log_p() -> Floats:
-            return log_p_of_f(left / (left + explained * (scale / residual_df)), df, residual_df)
+            return log_p_of_f(left / (left + robustly * (scale / residual_df)), df, residual_df)
 
-        robust = (self._uneven[x] | self._uneven[y]) & testable
-        if robust.any() and (hopeless < 0).any():
-            robust &= log_p() < hopeless
-        if robust.any():
-            explained[robust] = robustly_explained(
-                statistics.covariance, statistics.kept, columns[robust], count
-            )
+        if (later := uneven & ~at_once).any() and (later := later & (log_p() < hopeless)).any():
+            robustly[later] = regress(columns[later], count, later[later])[3]
         return np.column_stack([effect, log_p(), rows, n * share])
 
     def _known_share(self, columns: Ints, count: int, x: Ints, y: Ints) -> Floats:

@@ -4,16 +4,14 @@ A t test supposes that the sizes of the two residuals are unrelated. Where both 
 their products varies more than that. The generalised covariance measure (Shah and Peters 2020) divides it by the
 root of the sum of the squared products instead. A few rows give the ratio of the two variances.
 
-The code is compiled because an edit makes a hundred small regressions, each of its own size. In both entries
-`columns` is [test, column]: `n_held` that are held fixed, then those tested, and last the response. The matrix's last
-column pads them.
+The code is compiled because an edit makes a hundred small regressions, each of its own size.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from edgewise.causal.precompiled import INTEGER, array_of, compiled_for, vectorised
-from edgewise.causal.statistics.arrays import Floats, Ints
+from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 
 Singles = NDArray[np.float32]
 
@@ -23,6 +21,15 @@ REDUNDANT = 1e-10
 """A squared pivot below this marks a column that the earlier ones determine."""
 _LEAST_FACTOR = 0.5
 """A direction in which the kept rows hardly vary, as for a rare level, has no variance of its own to go by."""
+_CACHE_LINE = 64
+
+
+@compiled_for(INTEGER, INTEGER)
+def aligned_zeros(count: int, length: int) -> Singles:
+    """Sums over rows take half as long where these begin on a cache line."""
+    room = np.zeros(count * length + _CACHE_LINE, np.float32)
+    start = -np.int64(room.ctypes.data) % _CACHE_LINE // room.itemsize
+    return room[start : start + count * length].reshape(count, length)
 
 
 @vectorised
@@ -34,32 +41,19 @@ def _factored(covariance: Floats, padded: Ints, n_held: int) -> tuple[Ints, int,
             columns[size] = column
             size += 1
             first += place < n_held
-    block = np.empty((size, size))
-    for row in range(size):
-        for other in range(row + 1):
-            block[row, other] = block[other, row] = covariance[columns[row], columns[other]]
-        block[row, row] += JITTER
-    factor: Floats = np.linalg.cholesky(block)  # type: ignore[assignment]
+    # Written out, since at these sizes the call to LAPACK costs as much as the arithmetic.
+    factor = np.zeros((size, size))
+    for column in range(size):
+        source, scale = covariance[columns[column]], 0.0
+        for row in range(column, size):
+            left = source[columns[row]]
+            for earlier in range(column):
+                left -= factor[row, earlier] * factor[column, earlier]
+            if row == column:
+                left = max(left, 0) + JITTER
+                scale = 1 / np.sqrt(left)
+            factor[row, column] = left * scale
     return columns[:size], first, factor
-
-
-@compiled_for(array_of(np.float64, 2), array_of(np.int64, 2), INTEGER)
-def regressions(covariance: Floats, columns: Ints, n_held: int) -> Floats:
-    """[5, test]: the ranks of the held and the tested columns, what those explain and leave, and the first's sign."""
-    results = np.zeros((5, len(columns)))
-    rank, df, explained, left, sign = results[0], results[1], results[2], results[3], results[4]
-    for test in range(len(columns)):
-        _, first, factor = _factored(covariance, columns[test], n_held)
-        for column in range(len(factor) - 1):
-            if factor[column, column] ** 2 <= REDUNDANT:
-                continue
-            if column < first:
-                rank[test] += 1
-            else:
-                df[test] += 1
-                explained[test] += factor[-1, column] ** 2
-        left[test], sign[test] = factor[-1, -1] ** 2, -1 if factor[-1, first] < 0 else 1
-    return results
 
 
 @vectorised
@@ -82,7 +76,7 @@ def _residual_weights(factor: Floats, first: int, tested: list[int]) -> Floats:
 def _combined(kept: Singles, columns: Ints, weights: Floats) -> Singles:
     """`weights @ kept[columns]` without the copy, which would take longer. Four columns share each pass."""
     sums, four, last = (
-        np.zeros((len(weights), kept.shape[1]), np.float32),
+        aligned_zeros(len(weights), kept.shape[1]),
         np.zeros(4, np.float32),
         len(columns) - 1,
     )
@@ -111,21 +105,48 @@ def _variance_ratios(residuals: Singles) -> Floats:
     return (tested @ tested.T).astype(np.float64) / max(supposed, 1e-300)
 
 
-@compiled_for(array_of(np.float64, 2), array_of(np.float32, 2), array_of(np.int64, 2), INTEGER)
-def robustly_explained(covariance: Floats, kept: Singles, columns: Ints, n_held: int) -> Floats:
-    """What the tested columns explain, each direction divided by its ratio of variances. Some must not be redundant.
+@vectorised
+def _robustly_explained(kept: Singles, columns: Ints, first: int, factor: Floats, tested: list[int]) -> float:
+    """What the tested columns explain, each direction divided by its ratio of variances."""
+    ratios = _variance_ratios(_combined(kept, columns, _residual_weights(factor, first, tested)))
+    ratios, axes = np.linalg.eigh(ratios) if len(tested) > 1 else (ratios[0], np.ones((1, 1)).T)
+    explained = 0.0
+    for axis, ratio in enumerate(ratios):
+        along = 0.0
+        for place, column in enumerate(tested):
+            along += factor[-1, column] * axes[place, axis]
+        explained += along**2 / max(ratio, _LEAST_FACTOR)
+    return explained
 
-    `kept` is [column, row], centred. Single precision is ample for a ratio of variances, and twice as fast.
+
+@compiled_for(
+    array_of(np.float64, 2), array_of(np.float32, 2), array_of(np.int64, 2), INTEGER, array_of(np.bool_, 1)
+)
+def regressions(covariance: Floats, kept: Singles, columns: Ints, n_held: int, robust: Flags) -> Floats:
+    """Regress each test's response on the columns held fixed, and then on those tested.
+
+    Parameters
+    ----------
+    kept : [column, row], centred. Single precision is ample for a ratio of variances, and twice as fast.
+    columns : [test, column]: `n_held` that are held fixed, those tested, and the response. The last column of
+        `covariance` pads them.
+    robust : the tests that get a robust variance.
+
+    Returns
+    -------
+    [6, test]: the rank of the held columns; that of the tested ones; the variance that these explain; the same,
+    robustly if asked; the variance that they leave; and the sign of the first one's slope.
     """
-    explained = np.zeros(len(columns))
+    results = np.zeros((6, len(columns)))
     for test in range(len(columns)):
         real, first, factor = _factored(covariance, columns[test], n_held)
-        tested = [each for each in range(first, len(real) - 1) if factor[each, each] ** 2 > REDUNDANT]
-        residuals = _combined(kept, real, _residual_weights(factor, first, tested))
-        ratios, axes = np.linalg.eigh(_variance_ratios(residuals))
-        for axis, ratio in enumerate(ratios):
-            along = 0.0
-            for place, column in enumerate(tested):
-                along += factor[-1, column] * axes[place, axis]
-            explained[test] += along**2 / max(ratio, _LEAST_FACTOR)
-    return explained
+        counted = [each for each in range(len(real) - 1) if factor[each, each] ** 2 > REDUNDANT]
+        tested, explained = [each for each in counted if each >= first], 0.0
+        for column in tested:
+            explained += factor[-1, column] ** 2
+        own = results[:, test]
+        own[0], own[1], own[2], own[3] = len(counted) - len(tested), len(tested), explained, explained
+        own[4], own[5] = factor[-1, -1] ** 2, -1 if factor[-1, first] < 0 else 1
+        if robust[test] and len(tested):
+            own[3] = _robustly_explained(kept, real, first, factor, tested)
+    return results

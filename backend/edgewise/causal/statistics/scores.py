@@ -95,6 +95,7 @@ class Scorer:
         # Held-out errors are taken about the training mean.
         add_outer(self._moments[VALIDATION], means[VALIDATION] - means[TRAIN], 1)
 
+        self._of_lines = self._moments[..., : len(statistics.owners)]
         # Variables of one width are added, or removed, in one batch.
         self._by_width = [
             (members, np.stack([statistics.predictors[member] for member in members]))
@@ -165,12 +166,12 @@ class Scorer:
     def _errors_with_each(self, child: int, given: Ints, inverse: Floats) -> Floats:
         """Regress the child's residual on each variable's residual: a Schur complement."""
         response = self._statistics.responses[child]
-        across = self._moments[:, :, given]
+        across = self._of_lines[:, :, given]
         slopes = inverse @ across[TRAIN]
-        left = across - across[..., given] @ slopes
+        left = across - self._moments[:, :, given[:, None], given] @ slopes
         # With u = column - given @ slopes, the moments of u and v are M[u, v] - across'slopes - slopes'left.
         with_child = (
-            self._moments[..., response]
+            self._of_lines[:, :, : across.shape[-1], response]
             - across.swapaxes(-1, -2) @ slopes[..., response]
             - slopes.swapaxes(-1, -2) @ left[..., response]
         )
