@@ -1,12 +1,13 @@
 """All pairs of many categories, through the library, beside bnlearn's `ci.test` on the same pairs and sets.
 
 Each table is a linear Gaussian one with two edges a variable, cut into levels of equal size. bnlearn takes its
-default test, and is timed on an even sample of the pairs. With more than one parent each, its tables of 20 levels
-would not fit in memory.
+default test, and is timed on an even sample of the pairs. Given all parents, its tables of 20 levels would not fit
+in memory, so there only we are timed.
 """
 
 import time
 import warnings
+from math import nan
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -65,9 +66,12 @@ def main(rows: int = 5000, tenfold: bool = True) -> None:
         for name, graph in (
             ("no edges", Graph.of(study.graph.nodes)),
             ("one parent each", _first_parents(study.graph)),
+            ("two edges a variable", study.graph),
         ):
-            ours, theirs = our_seconds(study.table, graph), bnlearn_seconds(study.table, graph)
-            more = our_seconds(in_levels(variables, levels, 10 * rows).table, graph) / ours if tenfold else 0
+            ours, is_dense = our_seconds(study.table, graph), graph is study.graph
+            theirs = nan if is_dense and levels > 5 else bnlearn_seconds(study.table, graph)
+            longer = in_levels(variables, levels, 10 * rows).table if tenfold and not is_dense else None
+            more = nan if longer is None else our_seconds(longer, graph) / ours
             cells = f"{ours:.2f} | {theirs:.1f} | {theirs / ours:.2g} | {more:.1f}"
             print(f"| {variables} x {rows:,}, {levels} levels | {name} | {cells} |", flush=True)
 

@@ -16,6 +16,8 @@ _MOST_INNER_STEPS = 60
 _FEW_INNER_STEPS = 4
 """A Newton step that takes more has the preconditioner made anew."""
 _TOLERANCE = 1e-9
+_LAST_EXACT_STEP, _LAST_ROUGH_STEP = 1e-5, 1e-3
+"""A step that promises less is the last. It leaves the slopes within about a thousandth of a standard error."""
 _STEP_SIZES = [0.5**halvings for halvings in range(20)]
 _SAFE_EXPONENT = 600
 _CHEAP_HESSIAN, _MOST_EXACT_SLOPES = 6_000_000, 150
@@ -44,7 +46,8 @@ def class_probabilities(design: Floats, counts: Floats) -> Floats:
     loss, probabilities = evaluate(slopes)
     if loss > -np.sum(observed * unrelated):
         slopes, (loss, probabilities) = unrelated, evaluate(unrelated)
-    blocks = None
+    # What only guides the steps may have single precision.
+    guide, blocks = design if is_small else design.astype(np.float32), None
     for _ in range(_MOST_STEPS):
         checkpoint()
         expected = probabilities * rows
@@ -53,8 +56,8 @@ def class_probabilities(design: Floats, counts: Floats) -> Floats:
             step = _exact_step(design, probabilities, expected, descent)
         else:
             if blocks is None:
-                blocks = _inverse_blocks(design, expected * (1 - probabilities))
-            step, inner_steps = _newton_step(design, probabilities[1:], expected[1:], blocks, descent)
+                blocks = _inverse_blocks(guide, expected * (1 - probabilities))
+            step, inner_steps = _newton_step(guide, probabilities, expected, blocks, descent)
             if inner_steps > _FEW_INNER_STEPS:
                 blocks = None
         promised = float(np.vdot(step, descent))
@@ -65,15 +68,14 @@ def class_probabilities(design: Floats, counts: Floats) -> Floats:
             if tried <= loss - 1e-4 * size * promised + 1e-12 * abs(loss):
                 break
         slopes, loss = slopes + size * step, tried
-        # Exact steps converge quadratically, so the next would be below the tolerance.
-        if is_small and 10 * promised**2 < _TOLERANCE:
+        if promised < (_LAST_EXACT_STEP if is_small else _LAST_ROUGH_STEP):
             break
     return probabilities
 
 
 def _log_odds(slopes: Floats, design: Floats) -> Floats:
     """[class after the first, pattern], against the first."""
-    odds: Floats = (slopes[1:] - slopes[0]) @ design
+    odds: Floats = (slopes[1:] - slopes[0]).astype(design.dtype, copy=False) @ design
     return odds
 
 
@@ -126,12 +128,8 @@ def _exact_step(design: Floats, probabilities: Floats, expected: Floats, descent
 
 def _inverse_blocks(design: Floats, variances: Floats) -> Floats:
     """Each class's own block of the Hessian, inverted. Two classes have the same one."""
-    # They only guide the steps, so single precision will do.
-    roots, columns = (
-        np.sqrt(variances[:1] if len(variances) == 2 else variances, dtype=np.float32),
-        design.astype(np.float32),
-    )
-    grams = np.array([each @ each.T for each in (columns * root for root in roots)], float)
+    roots = np.sqrt(variances[:1] if len(variances) == 2 else variances, dtype=design.dtype)
+    grams = np.array([each @ each.T for each in (design * root for root in roots)], float)
     return np.asarray(np.linalg.inv(grams + _RIDGE * np.eye(len(design))))
 
 
@@ -145,6 +143,7 @@ def _newton_step(
         # Moving all classes alike changes no probability.
         return np.asarray(solved - solved.mean(axis=0))
 
+    probabilities, expected = probabilities[1:].astype(design.dtype), expected[1:].astype(design.dtype)
     step, left = np.zeros_like(descent), descent.copy()
     direction = precondition(left)
     size = np.sum(left * direction)
