@@ -84,7 +84,7 @@ class EffectMethods(Handle):
     ) -> "DataFrame":
         """Estimate an effect: a row for each contrast of the exposure, with 95% intervals. `attrs` holds the rest.
 
-        docs/effects.md gives the methods and their sources.
+        docs/methods.md gives the methods and their sources.
 
         Parameters
         ----------
