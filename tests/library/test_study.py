@@ -27,7 +27,7 @@ def test_the_readmes_six_lines_give_an_estimate_and_a_figure_with_nothing_of_the
     assert len(example.strip().splitlines()) <= 6
     program = f"import os, sys; os.chdir({str(tmp_path)!r})\n{example}\nprint(*sys.modules)"
     printed = run(sys.executable, "-c", program)
-    assert "per unit" in printed
+    assert "Raising soil by 1 changes yield by" in printed
     assert (tmp_path / "graph.pdf").read_bytes().startswith(b"%PDF")
     assert not {"fastapi", "starlette", "sqlalchemy", "dbos"} & set(printed.split())
 
