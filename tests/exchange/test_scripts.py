@@ -41,13 +41,13 @@ def test_the_r_script_clusters_its_errors_as_the_session_does(api, tmp_path):
     session = start(api, rows, variables=["x", "y"], rows="independent", group_by=["site"])
     ok(session.change("PUT", "/graph", text="x [e] y [o] x -> y", format="dagitty"))
     ours = exported(session, tmp_path)
-    *_, low, high = rscript("script.R", "rows.csv", needs=["dagitty", "sandwich"], folder=tmp_path).split()
+    *_, low, high = rscript("script.R", "rows.csv", needs=["dagitty"], folder=tmp_path).split()
     assert float(high) - float(low) == pytest.approx(ours["high"] - ours["low"], rel=0.02)
 
 
 def test_the_r_script(folder):
     path, ours = folder
-    printed = rscript("script.R", "rows.csv", needs=["dagitty", "sandwich"], folder=path)
+    printed = rscript("script.R", "rows.csv", needs=["dagitty"], folder=path)
     assert list(map(float, printed.split()[-3:])) == pytest.approx(
         [ours[key] for key in ("estimate", "low", "high")]
     )
@@ -179,7 +179,7 @@ def results_of(language, folder, monkeypatch):
         return np.array(found["effects"]), np.array(found["subgroups"]), list(found["p_values"].values())
     with (folder / "script.R").open("a") as script:
         script.write('cat("@", t(effects), "@", t(subgroups), "@", p_values)')
-    printed = rscript("script.R", "rows.csv", needs=["dagitty", "sandwich"], folder=folder)
+    printed = rscript("script.R", "rows.csv", needs=["dagitty"], folder=folder)
     effects, subgroups, p_values = (np.array(part.split(), float) for part in printed.split("@")[-3:])
     return effects.reshape(-1, 3), subgroups.reshape(-1, 3), list(p_values)
 
@@ -258,3 +258,42 @@ def test_a_script_takes_the_subgroups_of_a_series_as_series(api, tmp_path, monke
     ours = ends(group["contrasts"][0] for group in session.get("/effect")["subgroups"])
     assert theirs[:, 0] == pytest.approx(ours[:, 0])
     assert theirs[:, 2] - theirs[:, 1] == pytest.approx(ours[:, 2] - ours[:, 1], rel=0.3)
+
+
+WANDERING = {
+    "adjusted": ("z -> x -> y; z -> y", {}),
+    "instrument": ("z -> x -> m; x <-> m", {"outcome": "m", "instrument": "z"}),
+    "front door": ("x -> m -> y; x <-> y", {"estimator": "front_door"}),
+}
+
+
+@pytest.mark.parametrize("language", ["r", "python"])
+@pytest.mark.parametrize("case", WANDERING)
+def test_a_script_adjusts_for_the_step_before_where_series_wander(api, tmp_path, monkeypatch, case, language):
+    rows = table("z -> x -> m -> y; z -> y", rows=600).cumsum().assign(site=np.repeat(["a", "b"], 300))
+    rows.loc[[7, 90], "x"] = np.nan
+    graph, estimand = WANDERING[case]
+    session = start(api, rows, variables=list("zxmy"), rows="time_series", group_by=["site"])
+    ok(session.change("PUT", "/graph", text=graph, format="dagitty"))
+    ok(session.change("PUT", "/query", **{"exposure": "x", "outcome": "y"} | estimand))
+    ours = exported(session, tmp_path)
+    assert "previous value" in api.get(f"{session.url}/report").text
+    assert printed_effect(language, tmp_path, monkeypatch) == pytest.approx(
+        [ours[key] for key in ("estimate", "low", "high")], abs=ours["standard_error"] / 10
+    )
+
+
+@pytest.mark.parametrize("language", ["r", "python"])
+def test_a_script_allows_for_the_shocks_that_a_panel_shares(api, tmp_path, monkeypatch, language):
+    country, year = np.divmod(np.arange(750), 25)
+    rows = table("x -> y", rows=750) + table("x; y", rows=25, seed=3).iloc[year].to_numpy()
+    session = start(
+        api, rows.assign(country=[f"c{each}" for each in country], year=1990 + year), variables=["x", "y"]
+    )
+    ok(session.change("PUT", "/graph", text="x -> y", format="dagitty"))
+    ok(session.change("PUT", "/query", exposure="x", outcome="y", estimator="regression"))
+    ours = exported(session, tmp_path)
+    assert ours["standard_error"] > 2 * 750**-0.5
+    assert printed_effect(language, tmp_path, monkeypatch) == pytest.approx(
+        [ours[key] for key in ("estimate", "low", "high")]
+    )

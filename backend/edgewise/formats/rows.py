@@ -1,4 +1,4 @@
-"""A sample as a CSV file, with levels by name and gaps left empty. A row ends with its weight and group, if any."""
+"""A sample as a CSV file, with levels by name and gaps left empty. A row ends with any weight, group and period."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from edgewise.causal.dependence import Dependence
 from edgewise.causal.sample import Sample, Variable
 from edgewise.causal.statistics.arrays import Floats
 from edgewise.formats.spreadsheet import as_text
@@ -15,7 +16,10 @@ _ROWS_A_CHUNK = 20_000
 
 
 def write_sample(sample: Sample) -> Iterator[bytes]:
-    roles = {"(weight)": sample.weights, "(group)": None if sample.runs is None else sample.runs + 1}
+    group, period = (
+        None if each is None else each + 1 for each in (sample.runs, Dependence.among(sample).period_of_row)
+    )
+    roles = {"(weight)": sample.weights, "(group)": group, "(period)": period}
     further = {name: values for name, values in roles.items() if values is not None}
     names = [*map(as_text, sample.names), *further]
     for start in range(0, len(sample.values), _ROWS_A_CHUNK):

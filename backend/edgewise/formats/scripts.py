@@ -48,6 +48,7 @@ class ScriptedEffect:
 
     `smooth` are the covariates that can bear a spline, and `modifiers` those that the effect may vary with.
     `products` are those that an instrumental or front-door estimate allowed for, and `stages` weight for gaps.
+    `periods` says that a panel's groups may share shocks, and `lagged` that the step before is held fixed.
     `subgroups` are those of the modifier `by` in which the session has an estimate.
     """
 
@@ -62,6 +63,9 @@ class ScriptedEffect:
     reference: int | None
     contrasts: list[ScriptedContrast]
     errors: Errors
+    grouped: bool
+    periods: bool
+    lagged: bool
     whole_groups: bool
     weighted: bool
     curved: list[str]
@@ -71,6 +75,20 @@ class ScriptedEffect:
     stages: list[ScriptedStage]
     by: str | None
     subgroups: list[ScriptedSubgroup]
+
+    @property
+    def lags(self) -> dict[str, str]:
+        """The name of each variable's previous value. No variable's own begins with a dot."""
+        names = (self.outcome, self.exposure, *self.adjusted, *self.further) if self.lagged else ()
+        return {name: f".previous_{name}" for name in names}
+
+    @property
+    def held(self) -> list[str]:
+        return [*self.adjusted, *self.lags.values()]
+
+    @property
+    def splines(self) -> list[str]:
+        return [*self.curved, *(lag for name, lag in self.lags.items() if name in self.curved)]
 
     def renamed(self, names: Mapping[str, str]) -> "ScriptedEffect":
         def new(old: Sequence[str]) -> list[str]:

@@ -85,6 +85,14 @@ class Dependence:
             return np.arange(self.n_rows)
         return np.argsort(self.group_of_row, kind="stable")
 
+    @cached_property
+    def previous_row(self) -> Ints:
+        """The row before each in its group, or -1 for a group's first."""
+        previous = np.empty(self.n_rows, np.int64)
+        previous[self.by_group] = np.roll(self.by_group, 1)
+        previous[self.by_group[np.cumsum(self.group_sizes) - self.group_sizes]] = -1
+        return previous
+
     def marks_groups(self, values: Floats) -> bool:
         """Whether a column of categories says which group a row is in, as the name of a clinic does."""
         return self.group_of_row is not None and _names(values, self.group_of_row)

@@ -20,16 +20,17 @@ class FamilyTerms:
     def __init__(self, critic: Critic, problem: Problem) -> None:
         self._critic, self._problem, self._forms = critic, problem, critic.statistics.forms
         self._child = critic.index[problem.outcome.name]
-        self._parents = [critic.index[each.name] for each in problem.predictors]
+        self._parents = [critic.index[each.name] for each in problem.predictors if not each.lag_of]
 
     def controls(self, predictor: int) -> list[Floats]:
         """Blocks of [row, column], beyond the other parents' lines: their scales, and the terms that either end needs.
 
         With both ends' terms, the slope is that of partialling out, so the edge's own curve does not bias it.
+        A problem with lags has its bends already.
         """
         source, model = self._parents[predictor], self._critic.model
         others = [each for each in self._parents if each != source]
-        if not (self._forms.flexible and others):
+        if self._problem.lagged or not (self._forms.flexible and others):
             return []
         found = (*model.terms(self._child, self._parents), *model.terms(source, others))
         terms = sorted({self._forms.terms.index(term) for term in found if source not in term.variables})

@@ -55,7 +55,7 @@ def reweighted(sample: Sample, problem: Problem, auxiliaries: Sequence[str] = ()
 
 def _gaps(sample: Sample, problem: Problem) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
     """For each stage, the variables that rows may lack, and those that they must have."""
-    outcome, names = problem.outcome.name, [each.name for each in (*problem.predictors, *problem.further)]
+    outcome, names = problem.outcome.name, [each.name for each in problem.columns]
     if problem.n_rows + FEW_ROWS > len(sample.values):
         return
     with_outcome = complete_rows(sample, [outcome])

@@ -22,10 +22,12 @@ class Mediation:
 def mediation(sample: Sample, plan: Plan, for_direct: Variables) -> list[Mediation]:
     """The plan's effect, and the same adjusted for `for_direct`, on the rows that have both sets."""
     both = replace(plan, adjusted=tuple(dict.fromkeys((*plan.adjusted, *for_direct)))).problem(sample)
-    total, direct = (
-        Fitted(plan, replace(both, covariates=tuple(each for each in both.covariates if each.name in names)))
-        for names in (plan.adjusted, for_direct)
-    )
+
+    def given(names: Variables) -> Fitted:
+        covariates = tuple(each for each in both.covariates if each.name in names or each.lag_of)
+        return Fitted(plan, replace(both, covariates=covariates))
+
+    total, direct = given(plan.adjusted), given(for_direct)
     found = []
     for contrast, whole, part in zip(total.contrasts, total.changes, direct.changes, strict=True):
         if whole and part:

@@ -11,6 +11,7 @@ from edgewise.causal.estimation.estimators.instrumental import Instrumental
 from edgewise.causal.estimation.estimators.regression import Regression
 from edgewise.causal.estimation.incomplete_rows import reweighted
 from edgewise.causal.estimation.influence import Change, Fit
+from edgewise.causal.estimation.lags import lagged_if_wandering
 from edgewise.causal.estimation.problem import Problem, Target, inestimable
 from edgewise.causal.identification.estimand import Variables
 from edgewise.causal.sample import Sample
@@ -45,9 +46,11 @@ class Plan:
     auxiliaries: Variables = ()
 
     def problem(self, sample: Sample) -> Problem:
-        """The complete rows, weighted to stand for all. The plain regression's never are."""
+        """The complete rows, weighted to stand for all, with lags if they wander. The plain regression gets neither."""
         problem = Problem.of(sample, self.exposure, self.outcome, self.adjusted, self.level, self.further)
-        return problem if self.method == "regression" else reweighted(sample, problem, self.auxiliaries)
+        if self.method == "regression":
+            return problem
+        return lagged_if_wandering(reweighted(sample, problem, self.auxiliaries))
 
 
 class Fitted:

@@ -37,11 +37,15 @@ def inestimable(cause: str, advice: str = "Adjust for other variables, or add ro
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A variable, with its values in the problem's rows. Unlike in a test, no level is pooled with another."""
+    """A variable, with its values in the problem's rows. Unlike in a test, no level is pooled with another.
+
+    `lag_of` names the variable whose previous values these are.
+    """
 
     variable: Variable
     values: Floats
     chosen_reference: int | None = None
+    lag_of: str | None = None
 
     @classmethod
     def of(cls, sample: Sample, name: str, rows: Flags | Ints) -> Self:
@@ -96,6 +100,10 @@ class Column:
     def bent(self) -> Self:
         """As if it were marked as curved."""
         return replace(self, variable=replace(self.variable, curved=True))
+
+    def at_step_before(self, previous_row: Ints) -> "Column":
+        variable = replace(self.variable, name=f"previous {self.name}")
+        return Column(variable, self.values[previous_row], lag_of=self.name)
 
     def take(self, rows: Flags) -> Self:
         return replace(self, values=self.values[rows])
@@ -155,9 +163,8 @@ class Problem:
         )
 
     def _checked(self) -> Self:
-        columns = (*self.predictors, *self.further)
-        names = [each.name for each in columns]
-        if self.n_rows < sum(each.encoding.width for each in columns) + 1 + _SPARE_ROWS:
+        names = [each.name for each in self.columns]
+        if self.n_rows < self.width + _SPARE_ROWS:
             present = listing([self.outcome.name, *names])
             raise inestimable(f"{present} are all present in only {counted(self.n_rows, 'row')}")
         if self.response.min() == self.response.max():
@@ -184,6 +191,20 @@ class Problem:
     @property
     def predictors(self) -> tuple[Column, ...]:
         return (self.exposure, *self.covariates)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.predictors, *self.further)
+
+    @property
+    def width(self) -> int:
+        """The number of coefficients in the outcome's regression on all `columns`."""
+        return 1 + sum(each.encoding.width for each in self.columns)
+
+    @property
+    def lagged(self) -> bool:
+        """Whether the step before is held fixed."""
+        return any(each.lag_of for each in self.covariates)
 
     def interval(self, estimate: "Estimate") -> Interval:
         if self.reweighting:

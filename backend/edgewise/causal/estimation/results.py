@@ -52,7 +52,8 @@ class Result:
 
     `method` is the one that was used. `supported` says whether the overlap bears the target out, `weighted`
     whether the rows have sampling weights, and `reweighted` for which variables' gaps they are weighted.
-    `shapes` are those that an instrumental or front-door estimate allowed for.
+    `shapes` are those that an instrumental or front-door estimate allowed for. If the series wander, the step before
+    is held fixed, and `first_steps` counts the rows that have none.
     """
 
     contrasts: list[ContrastResult]
@@ -62,11 +63,21 @@ class Result:
     n_rows: int
     weighted: bool
     reweighted: tuple[str, ...]
+    first_steps: int
     target: Target = "all"
     supported: bool = True
     benchmark: BenchmarkCovariate | None = None
     first_stage_f: float | None = None
     shapes: Shapes = Shapes()  # noqa: RUF009
+
+    @property
+    def lagged(self) -> bool:
+        return self.first_steps > 0
+
+    @property
+    def first_effect(self) -> Effect:
+        """That of the first contrast that could be estimated."""
+        return next(each.adjusted for each in self.contrasts if not each.adjusted.missing)
 
     @property
     def denies_zero(self) -> bool:
@@ -97,6 +108,7 @@ def estimate(sample: Sample, plan: Plan) -> Result:
         problem.n_rows,
         sample.weights is not None,
         tuple(name for stage in stages for name in stage.lacking),
+        problem.dependence.n_groups if problem.lagged else 0,
     )
     if isinstance(fitted.fit, Instrumental | FrontDoor):
         result = replace(result, shapes=Shapes.of(fitted.fit.terms))

@@ -85,6 +85,7 @@ def strongest_covariate(regression: Regression) -> BenchmarkCovariate | None:
     benchmarks = [
         _bound(covariate.name, _partial_r2(among_causes, own.start, span), _partial_r2(among_all, -1, span))
         for covariate, span in zip(problem.covariates, spans, strict=True)
+        if not covariate.lag_of
     ]
     return max(benchmarks, key=lambda each: each.of_exposure * each.of_outcome, default=None)
 

@@ -29,7 +29,7 @@ def caveats(
     return [
         *_of_the_graph(snapshot, planned, result),
         *_of_the_rows(snapshot, planned, result),
-        *_of_the_time(snapshot, planned),
+        *_of_the_time(snapshot, planned, result),
         *_of_the_shapes(result),
         *_of_the_overlap(planned, result),
         *_of_the_modifier(planned, query.by, groups),
@@ -65,7 +65,7 @@ def _of_the_graph(snapshot: Snapshot, planned: Planned, result: Result) -> Itera
 
 
 def _of_the_rows(snapshot: Snapshot, planned: Planned, result: Result) -> Iterator[Notice]:
-    if left_out := snapshot.analysis.preparation.n_rows - result.n_rows:
+    if left_out := snapshot.analysis.preparation.n_rows - result.n_rows - result.first_steps:
         plan = planned.plan
         used = {plan.exposure, plan.outcome, *plan.adjusted, *plan.further}
         gaps = [
@@ -99,11 +99,18 @@ def _of_the_rows(snapshot: Snapshot, planned: Planned, result: Result) -> Iterat
             yield Notice("one_row", message)
 
 
-def _of_the_time(snapshot: Snapshot, planned: Planned) -> Iterator[Notice]:
+def _of_the_time(snapshot: Snapshot, planned: Planned, result: Result) -> Iterator[Notice]:
     """No question can bring up a confounder that is not a variable, and the page leaves calendars out at first."""
     preparation, plan = snapshot.analysis.preparation, planned.plan
     clock = preparation.time_column
-    if preparation.rows == "time_series" and not any(
+    if result.lagged:
+        message = (
+            f"What the other variables leave of {plan.outcome} may wander as a random walk does, and such series agree "
+            "by chance. So every variable's previous value is adjusted for too, and the estimate rests on the changes "
+            "from step to step. It leaves out any part of the effect that takes longer than a step."
+        )
+        yield Notice("lagged", message)
+    elif preparation.rows == "time_series" and not any(
         each.name == clock or hint(each.name) == "calendar" for each in preparation.variables
     ):
         message = (

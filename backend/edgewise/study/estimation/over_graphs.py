@@ -55,7 +55,7 @@ def over_graphs(snapshot: Snapshot, beliefs: Beliefs, planned: Planned, result: 
     hers_alone = is_drawn_by_hand(snapshot) and not beliefs.has_answers
     if hers_alone and len(snapshot.critic.names) > MOST_VARIABLES_UNASKED:
         return None
-    drawn = _drawn(snapshot, beliefs, planned)
+    drawn = _drawn(snapshot, beliefs, planned, result)
     if drawn.unidentified > MOST_UNIDENTIFIED:
         return OverGraphs([], drawn.unidentified, is_headline=False)
     intervals = [drawn.mixture(each.adjusted.contrast, each.adjusted.raw) for each in result.contrasts]
@@ -71,17 +71,17 @@ def aimed(snapshot: Snapshot, beliefs: Beliefs, closed: Set[Pair]) -> Aimed | No
         if planned.plan.further:
             return None
         result = estimates_of(snapshot).effect(planned.plan)
-        drawn = _drawn(snapshot, beliefs, planned)
+        drawn = _drawn(snapshot, beliefs, planned, result)
     except Invalid:
         return None
     exposure, outcome = planned.plan.exposure, planned.plan.outcome
-    first = next(each.adjusted for each in result.contrasts if not each.adjusted.missing)
+    first = result.first_effect
     found = aimed_question(
         beliefs.posterior(), drawn, first.contrast, first.raw, (exposure, outcome), beliefs.respondent, closed
     )
     effect = f"the effect of {exposure} on {outcome}"
     if (found is None or found.settled) and (
-        check := unconfirmed(snapshot, beliefs, planned, first.contrast, first.raw, closed)
+        check := unconfirmed(snapshot, beliefs, planned, result, closed)
     ):
         why = f"This bears on whether to adjust {effect} for {check.variable}. So far only the data decide that."
         return Aimed(check.variable, check.end, why, settled=False)
@@ -103,9 +103,15 @@ def aimed(snapshot: Snapshot, beliefs: Beliefs, closed: Set[Pair]) -> Aimed | No
     return Aimed(x, y, why, found.settled)
 
 
-def _drawn(snapshot: Snapshot, beliefs: Beliefs, planned: Planned) -> DrawnEffects:
+def _drawn(snapshot: Snapshot, beliefs: Beliefs, planned: Planned, result: Result) -> DrawnEffects:
     estimand, plan = planned.estimand, planned.plan
     kept = beliefs.common_causes(estimand)
     return DrawnEffects.of(
-        beliefs.posterior(), estimand, snapshot.critic.rows(), plan.level, kept, plan.adjusted
+        beliefs.posterior(),
+        estimand,
+        snapshot.critic.rows(),
+        plan.level,
+        kept,
+        plan.adjusted,
+        in_changes=result.lagged,
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from edgewise.causal.dependence import Dependence
 from edgewise.causal.estimation.contrasts import contrasts
 from edgewise.causal.estimation.effects import Effect
 from edgewise.causal.estimation.learners.folds import hides_levels
@@ -33,7 +34,8 @@ def scripted_effect(snapshot: Snapshot, beliefs: Beliefs) -> ScriptedEffect | st
         return refusal.detail
     problem = plan.problem(sample := snapshot.critic.rows())
     with_levels = problem.exposure.variable.type != "continuous"
-    columns, bent = (*problem.predictors, *problem.further), result.shapes.curved
+    columns, bent = [each for each in problem.columns if not each.lag_of], result.shapes.curved
+    covariates = [each for each in problem.covariates if not each.lag_of]
     if bent and result.method == "front_door":
         bent += (plan.exposure,)
     return ScriptedEffect(
@@ -48,15 +50,17 @@ def scripted_effect(snapshot: Snapshot, beliefs: Beliefs) -> ScriptedEffect | st
         reference=problem.exposure.reference if with_levels else None,
         contrasts=_contrasts(problem, [found.adjusted for found in result.contrasts]),
         errors=result.errors,
+        grouped=sample.runs is not None,
+        periods=problem.dependence.period_of_row is not None
+        and Dependence.among(sample).period_of_row is not None,
+        lagged=result.lagged,
         whole_groups=not hides_levels(problem),
         weighted=result.weighted,
         curved=[
             each.name for each in columns if each.variable.curved or (each.name in bent and _is_smooth(each))
         ],
-        smooth=[each.name for each in problem.covariates if _is_smooth(each)],
-        modifiers=[
-            each.name for each in problem.covariates if len(each.variable.levels) <= _MOST_MODIFIER_LEVELS
-        ],
+        smooth=[each.name for each in covariates if _is_smooth(each)],
+        modifiers=[each.name for each in covariates if len(each.variable.levels) <= _MOST_MODIFIER_LEVELS],
         products=list(map(list, result.shapes.products)),
         stages=[
             ScriptedStage(list(each.lacking), list(each.predictors), list(map(list, each.products)))

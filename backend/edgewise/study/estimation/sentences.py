@@ -67,6 +67,7 @@ def sentence(
         f"{_step(cause, contrast.adjusted.contrast)} {verb} {significant(size.estimate)}{unit} "
         f"(95% interval{' over the plausible graphs' * over_graphs}: {ends})",
         mediators and f"with {listing(mediators)} held fixed",
+        result.lagged and "within one step of time",
         population(snapshot, planned, result, contrast),
     ]
     relative = _in_percent(cause, outcome, size.estimate, unit if plan.level is None else None)

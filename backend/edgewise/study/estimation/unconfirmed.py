@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgewise.causal.estimation.intervals import Interval
 from edgewise.causal.estimation.over_graphs.aimed_question import SMALL_MOVE
 from edgewise.causal.estimation.over_graphs.linear_effects import LinearEffects
 from edgewise.causal.estimation.problem import Problem
+from edgewise.causal.estimation.results import Result
 from edgewise.causal.graph import Graph, Pair, pair
 from edgewise.causal.statistics.arrays import largest_first
 from edgewise.study.estimation.beliefs import Beliefs
@@ -30,7 +30,7 @@ class Unconfirmed(NamedTuple):
 
 
 def unconfirmed(
-    snapshot: Snapshot, beliefs: Beliefs, planned: Planned, contrast: str, found: Interval, closed: Set[Pair]
+    snapshot: Snapshot, beliefs: Beliefs, planned: Planned, result: Result, closed: Set[Pair]
 ) -> Unconfirmed | None:
     """Of those that move the effect, or that the data make direct effects of the exposure, the one that moves it most.
 
@@ -55,7 +55,8 @@ def unconfirmed(
         return None
 
     sample, adjusted = snapshot.critic.rows(), set(plan.adjusted)
-    linear = LinearEffects(sample, Problem.of(sample, x, y, (), plan.level), sorted(adjusted.union(names)))
+    problem, contrast = Problem.of(sample, x, y, (), plan.level), result.first_effect.contrast
+    linear = LinearEffects(sample, problem, sorted(adjusted.union(names)), in_changes=result.lagged)
     if contrast not in linear.contrasts:
         return None
     sets = [adjusted, *(adjusted ^ {name} for name in names)]
@@ -64,6 +65,6 @@ def unconfirmed(
     for at in largest_first(moves):
         name = names[at]
         linked = posterior.probability((x, name) if ends[name] == x else (name, y)) > 0.5
-        if linked or moves[at] > SMALL_MOVE * found.standard_error:
+        if linked or moves[at] > SMALL_MOVE * result.first_effect.raw.standard_error:
             return Unconfirmed(name, ends[name])
     return None

@@ -2,6 +2,7 @@
 
 The regression is enough where the rows are too few to learn more, or where score tests find nothing missing in
 it or in the like model of the exposure. Its bias is then a product of two small terms, and it is more precise.
+Wandering series get the regression too, with the bends that `lags` found.
 """
 
 from dataclasses import replace
@@ -119,7 +120,9 @@ class Adjustment:
     @cached_property
     def _learnable(self) -> bool:
         problem = self.problem
-        if problem.n_rows < max(FEWEST_ROWS, _ROWS_A_COLUMN * len(self._regression.design.matrix)):
+        if problem.lagged or problem.n_rows < max(
+            FEWEST_ROWS, _ROWS_A_COLUMN * len(self._regression.design.matrix)
+        ):
             return False
         if self.continuous:
             return True

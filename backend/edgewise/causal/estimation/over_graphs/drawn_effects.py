@@ -51,6 +51,8 @@ class DrawnEffects:
         level: int | None,
         kept: Variables,
         anchor: Variables,
+        *,
+        in_changes: bool = False,
     ) -> "DrawnEffects":
         """Each graph's set is its optimal one, with those of `kept` and `anchor` that do not follow the exposure.
 
@@ -69,7 +71,7 @@ class DrawnEffects:
         distinct, set_of_draw = np.unique(sets & has_effect[:, None], axis=0, return_inverse=True)
         named = [[posterior.names[at] for at in np.flatnonzero(row)] for row in distinct]
         problem = Problem.of(sample, estimand.exposure, estimand.outcome, (), level)
-        linear = LinearEffects(sample, problem, sorted({*anchor}.union(*named)))
+        linear = LinearEffects(sample, problem, sorted({*anchor}.union(*named)), in_changes=in_changes)
         estimates, errors = np.array(list(map(linear.given, named)))[set_of_draw].transpose(1, 0, 2)
         estimates[~has_effect] = errors[~has_effect] = 0
         identified &= ~np.isnan(estimates).all(axis=1)

@@ -12,7 +12,7 @@ from scipy.special import chdtrc
 from edgewise.causal.estimation.contrasts import contrasts
 from edgewise.causal.estimation.problem import Column, Problem, inestimable
 from edgewise.causal.sample import Sample
-from edgewise.causal.statistics.arrays import Floats, thinned
+from edgewise.causal.statistics.arrays import Floats, Ints, thinned
 from edgewise.causal.statistics.encoding import encode, whitening
 
 _MOST_ROWS = 20_000
@@ -21,14 +21,30 @@ _BEND_LEVEL = 1e-4
 
 
 class LinearEffects:
-    """For a problem with no covariates. A gap in a covariate counts as its mean, so that all sets share their rows."""
+    """For a problem with no covariates. A gap in a covariate counts as its mean, so that all sets share their rows.
 
-    def __init__(self, sample: Sample, problem: Problem, covariates: Collection[str]) -> None:
+    `in_changes` takes first differences, which stand for the lags that wandering series are estimated with.
+    """
+
+    def __init__(
+        self, sample: Sample, problem: Problem, covariates: Collection[str], *, in_changes: bool = False
+    ) -> None:
         if problem.exposure.encoding.constant:
             raise inestimable(f"{problem.exposure.name} does not vary in the rows that can be used")
         some, encoding = thinned(problem.n_rows, _MOST_ROWS), problem.exposure.encoding
-        ends = np.column_stack([encoding.columns(problem.exposure.values[some]), problem.response[some]])
-        blocks = [ends, *(_columns(Column.of(sample, name, problem.rows[some]), ends) for name in covariates)]
+
+        def ends_at(rows: Ints) -> Floats:
+            return np.column_stack([encoding.columns(problem.exposure.values[rows]), problem.response[rows]])
+
+        if in_changes:
+            previous = problem.dependence.previous_row
+            some = some[previous[some] >= 0]
+            steps = problem.rows[np.append(previous[some], some)]
+            blocks = [ends_at(some) - ends_at(previous[some])]
+            blocks += [_changes(Column.of(sample, name, steps)) for name in covariates]
+        else:
+            blocks = [ends := ends_at(some)]
+            blocks += [_columns(Column.of(sample, name, problem.rows[some]), ends) for name in covariates]
         self._covariance = np.cov(np.hstack(blocks), rowvar=False, aweights=problem.weights[some], ddof=0)
         places = np.split(np.arange(len(self._covariance)), np.cumsum([each.shape[1] for each in blocks]))
         self._ends, self._places = places[0], dict(zip(covariates, places[1:], strict=False))
@@ -54,6 +70,12 @@ class LinearEffects:
         return directions @ slopes * undefined, np.sqrt(noise) * np.linalg.norm(
             directions, axis=1
         ) * undefined
+
+
+def _changes(covariate: Column) -> Floats:
+    """From the first half of its rows to the second. Across a gap there is none."""
+    earlier, later = np.split(encode(covariate.variable, covariate.values).columns(covariate.values), 2)
+    return np.nan_to_num(later - earlier)
 
 
 def _columns(covariate: Column, ends: Floats) -> Floats:
