@@ -1,4 +1,4 @@
-"""Each main route once, on small and large sessions; then the Python client, and the commands' start-up.
+"""Each main route once, on small and large sessions; then the client, the library, and the commands' start-up.
 
 A time is that of the first such request on its session, though it may find what an earlier route
 computed. The server is warm: it has done the whole round on another session.
@@ -10,15 +10,17 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
 from typing import Annotated, Any
 
 import httpx
 import typer
 
+import edgewise
 from benchmarks.server import Server, running_server
 from benchmarks.studies import Study, copy_session, lengthen_history
-from edgewise.client import Client, EdgewiseNotice
+from edgewise.client import Client, EdgewiseNotice, Session
 
 EVENTS, SESSIONS = 10_000, 1_000
 OLD_LAB = f"30 x 2,000, {EVENTS:,} events, {SESSIONS:,} sessions"
@@ -107,12 +109,12 @@ def through_the_api(session: TimedSession) -> Times:
     return session.times
 
 
-def through_the_client(server: Server, study: Study) -> Times:
+def through_python(begin: Callable[..., Session | edgewise.Study], study: Study) -> Times:
     times, (x, y) = Times(), study.graph.sorted_edges[0]
-    with Client(server.url, server.token("bea")) as client, warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore", EdgewiseNotice)
-        with times.of("create_session"):
-            session = client.create_session(study.table, strategy="ranked")
+        with times.of("from a table to a session"):
+            session = begin(study.table, strategy="ranked")
         calls: dict[str, Callable[[], object]] = {
             "set_graph": lambda: session.set_graph(study.graph.sorted_edges),
             "remove": lambda: session.remove(x, y),
@@ -149,22 +151,26 @@ def print_table(title: str, columns: Mapping[str, Times]) -> None:
 
 
 def main(only: Annotated[str, typer.Option(help="Only the cases with this in their name.")] = "") -> None:
-    api, python = {}, {}
-    with running_server() as server:
+    api, served, in_process = {}, {}, {}
+    with running_server() as server, Client(server.url, server.token("bea")) as python:
         client, warming = server.client("ada"), Study.simulated(8, 200, mixed=True)
+        through_the_client = partial(through_python, python.create_session)
+        through_the_library = partial(through_python, edgewise.Study)
         through_the_api(TimedSession(client, warming))
-        through_the_client(server, warming)
+        through_the_client(warming)
+        through_the_library(warming)
         for name in (name for name in STUDIES if only in name):
             session = TimedSession(client, study := STUDIES[name]())
             if name == OLD_LAB:
                 lengthen_history(server, session.id, EVENTS)
                 copy_session(server, session.id, SESSIONS)
             else:
-                python[name] = through_the_client(server, study)
+                served[name], in_process[name] = through_the_client(study), through_the_library(study)
             api[name] = through_the_api(session)
         print_table("REST API, ms", api)
-        if python:
-            print_table("Python client, ms", python)
+        if served:
+            print_table("Python client, ms", served)
+            print_table("Library, ms", in_process)
         print_table("Command", {"ms": through_the_commands(server)})
 
 
