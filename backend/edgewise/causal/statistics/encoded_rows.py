@@ -78,12 +78,11 @@ class EncodedRows:
 
     def missing_value_model(self) -> MissingValueModel:
         few = self.rows[thinned(len(self.rows), _WARM_UP_ROWS)]
-        warm_up = [self.columns(rows) for rows in chunks(few)]
-        model = MissingValueModel.unrelated(self.width).fitted(lambda: warm_up)
+        model = MissingValueModel.of(self.columns(few), sum(self.widths))
         if len(few) == len(self.rows):
             return model
         steps = int(np.clip(_ROWS_IN_ALL_STEPS // len(self.rows), _FEWEST_STEPS, MOST_STEPS))
-        return model.fitted(lambda: map(self.columns, chunks(self.rows)), steps)
+        return model.fitted(lambda: map(self.columns, chunks(self.rows)), sum(self.widths), steps)
 
     def _own(self, values: Floats) -> Columns:
         return [encoding.columns(each).T for encoding, each in zip(self.encodings, values, strict=True)]
@@ -112,7 +111,7 @@ class EncodedRows:
         if np.isnan(self._few_values).any():
             room = min(room, _MOST_TERM_COLUMNS_IF_SLOW, len(self.rows) // _ROWS_A_COLUMN_IN_EM)
             columns = np.vstack(lines).T
-            filled = MissingValueModel.unrelated(sum(self.widths)).fitted(lambda: [columns]).fill(columns)[0]
+            filled = MissingValueModel.of(columns, sum(self.widths)).fill(columns)[0]
             lines = np.split(filled.T, np.cumsum(self.widths)[:-1])
         dependence = Dependence.among(self.sample, self._few_rows)
         screening = Screening(self.sample.variables, lines, self._encoder, dependence)

@@ -1,20 +1,28 @@
-"""Moments of rows with missing values, by expectation-maximisation (EM).
+"""Moments of rows with missing values, by expectation-maximisation (EM) with Anderson acceleration.
 
 Each missing value counts as its expected value given the rest of its row, and its variance about that value is
 added to the sums of squares. That is right when values are missing at random.
 """
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
+from scipy.linalg import eigvalsh, lapack
 
 from edgewise.causal.statistics.arrays import Floats
 from edgewise.checkpoints import checkpoint
 
 MOST_STEPS = 60
-_BATCH_CELLS = 2_000_000
+_BATCH_CELLS = 200_000
+_SMALL_STEP, _SMALL_STEP_OF_TERMS = 0.02, 0.15
+"""In standard errors. A product of two rare levels can drift for ever, as no row pins it down."""
+_REMEMBERED_STEPS = 5
+_CHOLESKY_FROM = 16
+"""Smaller matrices are inverted faster all at once."""
+
+Chunks = Callable[[], Iterable[Floats]]
 
 
 @dataclass(frozen=True)
@@ -22,9 +30,13 @@ class MissingValueModel:
     mean: Floats
     precision: Floats
 
-    @classmethod
-    def unrelated(cls, width: int) -> Self:
-        return cls(np.zeros(width), np.eye(width))
+    @staticmethod
+    def of(columns: Floats, n_lines: int) -> "MissingValueModel":
+        """For standardised [row, column]. The first step, from unrelated columns, needs no inverses."""
+        (n, width), missing = columns.shape, np.isnan(columns)
+        filled = np.column_stack([np.where(missing, 0, columns), np.ones(n)])
+        moments = filled.T @ filled / n + np.diag(np.append(missing.mean(axis=0), 0)) + _ridge(width, n)
+        return _model_of(moments).fitted(lambda: [columns], n_lines)
 
     def fill(self, columns: Floats) -> tuple[Floats, Floats]:
         """The rows with their missing values filled in, and the summed covariance of what was filled in."""
@@ -43,31 +55,90 @@ class MissingValueModel:
                     keys, return_index=True, return_inverse=True, return_counts=True
                 )
                 cells = absent[first, :, None] * width + absent[first, None, :]
-                covariance = np.linalg.inv(self.precision.ravel()[cells])
-                places = rows[:, None], absent
-                centred[places] = -np.einsum("rij,rj->ri", covariance[pattern], pull[places])
-                weights = covariance * repeats[:, None, None]
-                unknown += np.bincount(cells.ravel(), weights.ravel(), width * width)
-        return centred + self.mean, unknown.reshape(width, width)
+                halves = _half_inverses(self.precision.take(cells))
+                own, pulls = halves[pattern], pull[rows[:, None], absent]
+                centred[rows[:, None], absent] = (
+                    -(own @ pulls[:, :, None])[:, :, 0] - (pulls[:, None] @ own)[:, 0]
+                )
+                halves *= repeats[:, None, None]
+                unknown += np.bincount(cells.ravel(), halves.ravel(), width * width)
+        half = unknown.reshape(width, width)
+        return centred + self.mean, half + half.T
 
-    def fitted(
-        self, chunks: Callable[[], Iterable[Floats]], most_steps: int = MOST_STEPS
-    ) -> "MissingValueModel":
-        """Step from this model until a step is small beside the sampling error."""
-        model, width = self, len(self.mean)
+    def fitted(self, chunks: Chunks, n_lines: int, most_steps: int = MOST_STEPS) -> "MissingValueModel":
+        """Step from this model until a step is small beside the sampling error. Terms follow the first `n_lines`."""
+        moments, history = self._moments, deque[tuple[Floats, Floats]](maxlen=_REMEMBERED_STEPS)
         for _ in range(most_steps):
-            n, sums, products = 0, np.zeros(width), np.zeros((width, width))
-            for chunk in chunks():
-                checkpoint()
-                filled, unknown = model.fill(chunk)
-                n += len(filled)
-                sums += filled.sum(axis=0)
-                products += filled.T @ filled + unknown
-            # With few rows a column, the likelihood peaks at a singular matrix that is sure of every missing value.
-            ridge = 1e-8 + (width / n) ** 2
-            covariance = products / n - np.outer(sums, sums) / n**2 + ridge * np.eye(width)
-            step = model.precision @ covariance - np.eye(width)
-            model = MissingValueModel(sums / n, np.asarray(np.linalg.inv(covariance)))
-            if np.sum(step * step.T) < (0.02 * width) ** 2 / n:
+            after, n = _model_of(moments)._step(chunks)
+            of_lines, of_all = (
+                _size(moments, after, each) * np.sqrt(n) for each in (n_lines, len(self.mean))
+            )
+            if of_lines < _SMALL_STEP and of_all < _SMALL_STEP_OF_TERMS:
                 break
-        return model
+            history.append((moments, after))
+            moments = _extrapolated(history)
+        return _model_of(after)
+
+    @property
+    def _moments(self) -> Floats:
+        """The mean products of the columns and, last, a column of ones."""
+        mean = np.append(self.mean, 1)
+        return np.asarray(np.pad(np.linalg.inv(self.precision), (0, 1)) + np.outer(mean, mean))
+
+    def _step(self, chunks: Chunks) -> tuple[Floats, int]:
+        """The moments that this model expects of the rows, and their number."""
+        width = len(self.mean)
+        n, sums = 0, np.zeros((width + 1, width + 1))
+        for chunk in chunks():
+            checkpoint()
+            filled, unknown = self.fill(chunk)
+            n += len(filled)
+            sums[:-1, :-1] += filled.T @ filled + unknown
+            sums[-1] = sums[:, -1] = sums[-1] + np.append(filled.sum(axis=0), len(filled))
+        return sums / n + _ridge(width, n), n
+
+
+def _ridge(width: int, n: int) -> Floats:
+    """With few rows a column, the likelihood peaks at a singular matrix that is sure of every missing value."""
+    return np.pad((1e-8 + (width / n) ** 2) * np.eye(width), (0, 1))
+
+
+def _model_of(moments: Floats) -> MissingValueModel:
+    # By its root, so that it is symmetric and positive definite even where one column is the sum of others.
+    root = lapack.dtrtri(np.linalg.cholesky(_covariance(moments)), lower=True)[0]
+    return MissingValueModel(moments[-1, :-1], root.T @ root)
+
+
+def _covariance(moments: Floats) -> Floats:
+    return moments[:-1, :-1] - np.outer(moments[-1, :-1], moments[-1, :-1])
+
+
+def _half_inverses(matrices: Floats) -> Floats:
+    """Matrices that, with their transposes, add up to the inverses of these positive definite ones."""
+    size = matrices.shape[1]
+    if size < _CHOLESKY_FROM:
+        return np.linalg.inv(matrices) / 2
+    for each in matrices:
+        each[:] = lapack.dpotri(
+            lapack.dpotrf(each.T, lower=True, overwrite_a=True)[0], lower=True, overwrite_c=True
+        )[0].T
+    matrices[:, range(size), range(size)] /= 2
+    return matrices
+
+
+def _size(before: Floats, after: Floats, width: int) -> float:
+    """The root mean square change of the first columns' covariances, once they are whitened."""
+    step = np.linalg.solve(*(_covariance(each)[:width, :width] for each in (before, after))) - np.eye(width)
+    return float(np.sqrt(abs(np.sum(step * step.T))) / width)
+
+
+def _extrapolated(history: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """The mixture of the last steps' results whose steps cancel best, as far as it stays near the last result."""
+    before, after = np.array(history).swapaxes(0, 1)
+    steps = np.linalg.inv(after[-1]) @ (after - before)
+    products = np.tensordot(steps, steps.mT, ((1, 2), (1, 2)))
+    shares = np.linalg.solve(products + 1e-6 * np.diag(products.diagonal()), np.ones(len(steps)))
+    leap = np.tensordot(shares / shares.sum(), after, 1) - after[-1]
+    # No variance may change by more than half, so the moments stay positive definite.
+    largest = np.abs(eigvalsh(leap, after[-1])).max()
+    return np.asarray(after[-1] + leap / max(2 * largest, 1))
