@@ -22,16 +22,18 @@ def minimal_sets(estimand: Estimand) -> Iterator[Variables]:
     return iter(()) if estimand.distorting_selection else _seen_from_outcome(estimand).minimal_separators()
 
 
-def optimal_set(estimand: Estimand) -> Variables | None:
+def optimal_set(estimand: Estimand, without: Collection[str] = ()) -> Variables | None:
     """The valid set that gives the most precise estimate, or None if no set is valid.
 
     It is the other causes of the outcome and of the mediators (Henckel, Perković & Maathuis). Where some
     of those are hidden it is the best set of ancestors of the two ends (Smucler, Sapienza & Rotnitzky).
+    To do `without` some variables is to take them as hidden.
     """
-    return None if estimand.distorting_selection else _seen_from_outcome(estimand).boundary()
+    return None if estimand.distorting_selection else _seen_from_outcome(estimand, without).boundary()
 
 
-def _seen_from_outcome(estimand: Estimand) -> MoralGraph:
+def _seen_from_outcome(estimand: Estimand, without: Collection[str] = ()) -> MoralGraph:
+    allowed = estimand.adjustable.difference(without)
     return MoralGraph(
-        estimand.back_door_graph, estimand.outcome, estimand.exposure, estimand.adjustable, estimand.selected
+        estimand.back_door_graph, estimand.outcome, estimand.exposure, allowed, estimand.selected
     )

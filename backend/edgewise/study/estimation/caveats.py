@@ -77,6 +77,9 @@ def _of_the_rows(snapshot: Snapshot, planned: Planned, result: Result) -> Iterat
         reasons += ["no weight"] if snapshot.state.data.weights else []
         why = f" with {', or '.join(reasons)}" if reasons else ""
         yield Notice("incomplete_rows", f"Leaves out {counted(left_out, 'row')}{why}.")
+    if avoided := planned.chosen.avoided:
+        message = f"There is no need to adjust for {listing(avoided)}, whose gaps would cost many rows."
+        yield Notice("avoided_gaps", message)
     if (outcome := planned.plan.outcome) in result.reweighted:
         message = (
             f"Whether {outcome} is missing depends on other variables, so the rows that have it are "

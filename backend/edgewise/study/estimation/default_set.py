@@ -1,10 +1,12 @@
 """The one set that an effect is adjusted for, unless the user names her own."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from edgewise.causal.estimation.gappy_covariates import sparing_rows
 from edgewise.causal.estimation.over_graphs.drawn_effects import known_to_be_later
-from edgewise.causal.identification.adjustment import optimal_set
+from edgewise.causal.identification.adjustment import is_valid, optimal_set
 from edgewise.causal.identification.estimand import Estimand, Variables
 from edgewise.causal.identification.likely_set import PlausibleEstimands
 from edgewise.causal.posterior.draws import Posterior
@@ -13,17 +15,21 @@ from edgewise.study.estimation.beliefs import Beliefs
 from edgewise.study.estimation.estimands import AdjustedQuery
 from edgewise.study.snapshot import Snapshot
 
+_VALIDITY_FOR_ROWS = 0.1
+"""How much of its probability a set may lose to spare rows. In so few graphs an edge is weak, and so is its bias."""
+
 
 @dataclass(frozen=True)
 class ChosenSet:
     """`adjusted` is None if no set is valid. `validity` is its probability, where the graph is a learned one.
 
-    `affirmed` are the variables that were added on the respondent's word.
+    `affirmed` are the variables that were added on the respondent's word, and `avoided` those left out for their gaps.
     """
 
     adjusted: Variables | None
     validity: float | None = None
     affirmed: Variables = ()
+    avoided: Variables = ()
 
 
 def is_drawn_by_hand(snapshot: Snapshot) -> bool:
@@ -53,17 +59,38 @@ def set_for(snapshot: Snapshot, beliefs: Beliefs, query: AdjustedQuery) -> Chose
 def default_set(snapshot: Snapshot, beliefs: Beliefs, estimand: Estimand) -> ChosenSet:
     """For a learned graph, the set that is most probably valid, with the common causes that were affirmed.
 
-    Any other graph keeps its optimal set.
+    Any other graph keeps its optimal set. Either does without covariates that are not worth their gaps.
     """
-    if (plausible := _plausible(snapshot, beliefs, estimand)) is None:
-        return ChosenSet(optimal_set(estimand))
-    likeliest = plausible.likeliest_set
-    if likeliest is None and (likeliest := optimal_set(estimand)) is None:
+    plausible = _plausible(snapshot, beliefs, estimand)
+    best = plausible.likeliest_set if plausible else None
+    if best is None and (best := optimal_set(estimand)) is None:
         return ChosenSet(None)
+    if plausible is None:
+        adjusted = _sparing_rows(snapshot, estimand, best, partial(is_valid, estimand))
+        return ChosenSet(adjusted, avoided=estimand.in_order({*best} - {*adjusted}))
     causes = beliefs.common_causes(estimand)
-    affirmed = tuple(name for name in causes if name not in likeliest and not plausible.follows(name))
-    adjusted = estimand.in_order((*likeliest, *affirmed))
-    return ChosenSet(adjusted, plausible.validity(adjusted), affirmed)
+    affirmed = tuple(name for name in causes if name not in best and not plausible.follows(name))
+    best = estimand.in_order((*best, *affirmed))
+
+    def will_do(names: Collection[str]) -> bool:
+        keeps_causes = all(name in names for name in causes if name in best)
+        return keeps_causes and plausible.validity(names) >= validity - _VALIDITY_FOR_ROWS
+
+    validity = plausible.validity(best)
+    adjusted = _sparing_rows(snapshot, estimand, best, will_do)
+    avoided = estimand.in_order({*best} - {*adjusted})
+    return ChosenSet(
+        adjusted, validity if adjusted == best else plausible.validity(adjusted), affirmed, avoided
+    )
+
+
+def _sparing_rows(
+    snapshot: Snapshot, estimand: Estimand, adjusted: Variables, will_do: Callable[[Collection[str]], bool]
+) -> Variables:
+    measured = snapshot.has_data and not estimand.graph.latent & {estimand.exposure, estimand.outcome}
+    if measured and any(each.n_missing and each.name in adjusted for each in snapshot.variables):
+        return sparing_rows(snapshot.critic, estimand, adjusted, will_do)
+    return adjusted
 
 
 def _plausible(snapshot: Snapshot, beliefs: Beliefs, estimand: Estimand) -> PlausibleEstimands | None:

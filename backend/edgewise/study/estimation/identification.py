@@ -49,7 +49,8 @@ class Identification(AdjustmentSets):
     """Instruments and front-door sets are sought for the total effect only."""
 
     default: Variables | None = Field(
-        description="The set that estimates use: for a learned graph the most probably valid one, else the optimal"
+        description="The set that estimates use: for a learned graph the most probably valid one, else the optimal. "
+        "It does without covariates that are not worth the rows that their gaps cost"
     )
     validity: float | None = Field(description="For a learned graph, the probability that `default` is valid")
     affirmed: Variables = Field(

@@ -105,13 +105,7 @@ def aimed(snapshot: Snapshot, beliefs: Beliefs, closed: Set[Pair]) -> Aimed | No
 
 def _drawn(snapshot: Snapshot, beliefs: Beliefs, planned: Planned, result: Result) -> DrawnEffects:
     estimand, plan = planned.estimand, planned.plan
-    kept = beliefs.common_causes(estimand)
+    sets = beliefs.common_causes(estimand), plan.adjusted, planned.chosen.avoided
     return DrawnEffects.of(
-        beliefs.posterior(),
-        estimand,
-        snapshot.critic.rows(),
-        plan.level,
-        kept,
-        plan.adjusted,
-        in_changes=result.lagged,
+        beliefs.posterior(), estimand, snapshot.critic.rows(), plan.level, *sets, in_changes=result.lagged
     )

@@ -51,12 +51,14 @@ class DrawnEffects:
         level: int | None,
         kept: Variables,
         anchor: Variables,
+        avoided: Variables = (),
         *,
         in_changes: bool = False,
     ) -> "DrawnEffects":
         """Each graph's set is its optimal one, with those of `kept` and `anchor` that do not follow the exposure.
 
         The optimal set alone would drop a confounder whose edge to the outcome the data failed to show.
+        No set has the variables that were `avoided` for their gaps.
         """
         hidden = (
             estimand.graph.has_hidden_causes or estimand.graph.selected or posterior.trace.confounders.any()
@@ -68,6 +70,7 @@ class DrawnEffects:
         index = posterior.model.data.index
         places = [index[name] for name in {*kept, *anchor}]
         sets[:, places] |= ~_follows(posterior, estimand, draws)[:, places]
+        sets[:, [index[name] for name in avoided]] = False
         distinct, set_of_draw = np.unique(sets & has_effect[:, None], axis=0, return_inverse=True)
         named = [[posterior.names[at] for at in np.flatnonzero(row)] for row in distinct]
         problem = Problem.of(sample, estimand.exposure, estimand.outcome, (), level)
