@@ -28,6 +28,8 @@ export function AdjustmentChoice({ found, check, candidates, adjusted, onChange 
   const defaultKey = found.default && keyOf(found.default);
   if (found.default && defaultKey && found.validity !== null) {
     offered.set(defaultKey, { names: found.default, kind: `most probably valid: ${hedgedPercent(found.validity)}` });
+  } else if (found.default && defaultKey && defaultKey !== optimalKey) {
+    offered.set(defaultKey, { names: found.default, kind: "loses fewer rows to gaps" });
   }
   const options = [...offered].map(([value, { names, kind }]) => ({
     value,
