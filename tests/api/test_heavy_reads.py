@@ -47,7 +47,7 @@ def endless(monkeypatch):
 def web_server(lab, monkeypatch):
     """A real server in this process, since only a socket can be dropped."""
     monkeypatch.setattr(serving, "READS_GRACE_SECONDS", 0)
-    return serving.StoppingServer(uvicorn.Config(create_app(lab), log_config=None))
+    return serving.StoppingServer(uvicorn.Config(create_app(lab), log_config=None), lambda: False)
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import re
+import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
@@ -112,3 +113,16 @@ def test_a_cancelled_search_raises_and_is_in_the_history():
     with pytest.raises(JobFailed, match="cancelled"):
         job.wait()
     assert study.history().kind.tolist() == ["created", "job_started", "job_cancelled"]
+
+
+def test_the_pages_server_needs_no_signal_to_stop():
+    study = edgewise.Study(edgewise.simulate(MODEL))
+    # The server inherits the mask, and is closed while it is still starting.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM, signal.SIGINT})
+    try:
+        study.open(browser=False)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    server = study._page._child
+    study.close()
+    assert server.returncode == 0

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import socket
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from threading import Thread
 from typing import cast
@@ -23,6 +24,13 @@ _LOADED_EARLY = ("pandas", "edgewise.tables.reading", "edgewise.tables.stored")
 
 class StoppingServer(uvicorn.Server):
     """At a stop, changes get to finish. An event stream never would, and a read may take minutes."""
+
+    def __init__(self, config: uvicorn.Config, is_stopped: Callable[[], bool]) -> None:
+        super().__init__(config)
+        self._is_stopped = is_stopped
+
+    async def on_tick(self, counter: int) -> bool:
+        return self._is_stopped() or await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._hang_up_on("stream")
@@ -46,7 +54,8 @@ def _warm_up(lab: Lab) -> None:
     gc.freeze()
 
 
-def serve_until_stopped(app: FastAPI, listener: socket.socket) -> None:
+def serve_until_stopped(app: FastAPI, listener: socket.socket, is_stopped: Callable[[], bool]) -> None:
+    """Serve until a signal comes, or `is_stopped` says so."""
     config = uvicorn.Config(
         app,
         log_config=None,
@@ -63,4 +72,4 @@ def serve_until_stopped(app: FastAPI, listener: socket.socket) -> None:
     # The matrices here are small, and BLAS's threads would spin on the cores that the pool needs.
     threadpool_limits(1)
     Thread(target=_warm_up, args=(app.state.lab,), name="warm-up", daemon=True).start()
-    StoppingServer(config).run([listener])
+    StoppingServer(config, is_stopped).run([listener])

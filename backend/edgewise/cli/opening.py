@@ -2,7 +2,6 @@
 
 import ctypes
 import platform
-import signal
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
@@ -11,6 +10,7 @@ from pydantic import ValidationError
 from sqlalchemy import make_url, select
 
 from edgewise.cli.logs import start_logging
+from edgewise.cli.stopping import StopRequest
 from edgewise.problems import Invalid, NotFound, Unavailable
 from edgewise.services.lab import Lab
 from edgewise.services.people.accounts import holds_accounts
@@ -88,10 +88,10 @@ def keep_one_heap() -> None:
 
 
 @contextmanager
-def running_lab() -> Iterator[Lab]:
-    """Open the lab for a process that logs, and runs until SIGTERM or Ctrl+C unwinds it."""
+def running_lab(stop: StopRequest) -> Iterator[Lab]:
+    """Open the lab for a process that logs, and runs until it is asked to `stop`."""
     keep_one_heap()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop.listen_for_signals()
     with suppress(KeyboardInterrupt), _migrated_lab() as lab:
         start_logging(lab.settings)
         yield lab

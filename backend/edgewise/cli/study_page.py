@@ -3,10 +3,8 @@
 import json
 import os
 import pickle
-import signal
 import socket
 import sys
-import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -17,24 +15,20 @@ from edgewise.api.app import create_app
 from edgewise.api.one_time_links import OneTimeLinks
 from edgewise.api.serving import serve_until_stopped
 from edgewise.cli.opening import running_lab
+from edgewise.cli.stopping import StopRequest
 from edgewise.problems import NotFound
 from edgewise.services.handing_over import hand_back, take_in
 from edgewise.services.people.tokens import TokenRequest, create_token
 from edgewise.study.handover import HANDED_BACK, HANDED_OVER
 from edgewise.workflows import running_jobs
 
-_SECONDS_TO_STOP = 5
 
-
-def _answer_parent(answers: Mapping[str, Callable[[], str]], parent: TextIO) -> None:
+def _answer_parent(answers: Mapping[str, Callable[[], str]], parent: TextIO, stop: StopRequest) -> None:
     try:
         for line in sys.stdin:
             print(answers[line.strip()](), file=parent, flush=True)
     finally:
-        # A signal that comes while the server is starting can be lost, and the parent would wait for ever.
-        while True:
-            os.kill(os.getpid(), signal.SIGTERM)
-            time.sleep(_SECONDS_TO_STOP)
+        stop.make()
 
 
 def main() -> None:
@@ -43,7 +37,8 @@ def main() -> None:
     os.dup2(2, 1)
     folder = Path.cwd()
     study = pickle.loads((folder / HANDED_OVER).read_bytes())
-    with socket.create_server(("127.0.0.1", 0)) as listener, running_lab() as lab:
+    stop = StopRequest()
+    with socket.create_server(("127.0.0.1", 0)) as listener, running_lab(stop) as lab:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         account, app, url = (
             take_in(lab, study),
@@ -67,9 +62,9 @@ def main() -> None:
             "link": OneTimeLinks(app, url, browsers, study.id).new,
             "close": close,
         }
-        Thread(target=_answer_parent, args=(answers, parent), daemon=True).start()
+        Thread(target=_answer_parent, args=(answers, parent, stop), daemon=True).start()
         with running_jobs(lab, warm=False):
-            serve_until_stopped(app, listener)
+            serve_until_stopped(app, listener, stop.is_made)
 
 
 if __name__ == "__main__":

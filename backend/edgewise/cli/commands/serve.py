@@ -8,6 +8,7 @@ import typer
 
 from edgewise.cli.addresses import serving_at
 from edgewise.cli.opening import running_lab
+from edgewise.cli.stopping import StopRequest
 from edgewise.problems import Unavailable
 from edgewise.services.people.invitations import first_account_link
 
@@ -45,7 +46,8 @@ def serve(
     from edgewise.cli.pooling import running_pool
     from edgewise.workflows import running_jobs
 
-    with _listen(host, port) as listener, running_lab() as lab:
+    stop = StopRequest()
+    with _listen(host, port) as listener, running_lab(stop) as lab:
         site = lab.settings.public_url or _local_address(listener)
         typer.echo(f"Edgewise is at {site}")
         typer.echo(f"Database: {lab.db.name}")
@@ -54,4 +56,4 @@ def serve(
                 f"Create the first account, the administrator's, with this one-time link:\n\n    {link}\n"
             )
         with serving_at(lab, site), running_pool(lab), running_jobs(lab) if worker else nullcontext():
-            serve_until_stopped(create_app(lab), listener)
+            serve_until_stopped(create_app(lab), listener, stop.is_made)

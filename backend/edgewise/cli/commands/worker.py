@@ -1,10 +1,9 @@
 """`edgewise worker`."""
 
-import threading
-
 import typer
 
 from edgewise.cli.opening import running_lab
+from edgewise.cli.stopping import StopRequest
 
 app = typer.Typer()
 
@@ -14,7 +13,8 @@ def worker() -> None:
     """Run jobs only. Any number of workers can share one Postgres."""
     from edgewise.workflows import running_jobs
 
-    with running_lab() as lab, running_jobs(lab):
+    stop = StopRequest()
+    with running_lab(stop) as lab, running_jobs(lab):
         typer.echo("Edgewise is waiting for jobs.")
         typer.echo(f"Database: {lab.db.name}")
-        threading.Event().wait()
+        stop.wait()
