@@ -146,3 +146,53 @@ def test_levels_that_differ_in_spelling_are_pointed_out():
 def test_a_transform_is_suggested_for_skewed_columns_only():
     table = read(noise(1000, c=lambda frame: np.exp(1.5 * frame.a), d=lambda frame: frame.c - 1))
     assert [each.suggested_transform for each in table.description.columns] == [None, None, "log", "rank"]
+
+
+@pytest.mark.parametrize("name", ["date", "sampleDate", "visitdate", "DOB", "timestamp"])
+def test_a_spreadsheets_day_numbers_are_dates(name):
+    table = one_column(43831, 15726, 0, 45322.5, name=name)
+    assert spelled(table)[name] == ["2020-01-01", "1943-01-20", "", "2024-01-31 12:00"]
+    assert "43831 as 2020-01-01" in notice(table, "time_stamps").message
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "is_time"),
+    [
+        ("Day", (43831, 43832), True),
+        ("time", (400, 43832), False),
+        ("date", (1986, 1987), False),
+        ("votes_for_candidate", (43831, 43832), False),
+        ("cost_per_day", (43831, 43832), False),
+    ],
+)
+def test_day_numbers_need_a_name_and_a_range_that_fit(name, cells, is_time):
+    assert one_column(*cells, name=name).cells(name).is_time == is_time
+
+
+def test_months_and_quarters_are_times_and_days_without_a_year_are_not():
+    assert spelled(one_column("Oct-75", "Aug-77"))["x"] == ["1975-10-01", "1977-08-01"]
+    assert spelled(one_column("Oct-15", "Nov-15", "Dec-15", "Jan-16"))["x"][-1] == "2016-01-01"
+    assert spelled(one_column("1990Q1", "1990 Q4"))["x"] == ["1990-01-01", "1990-10-01"]
+    assert not one_column("Oct-30", "Oct-31", "Nov-01").cells("x").is_time
+
+
+def test_a_plain_reading_keeps_the_variables_of_a_first_release_bundle():
+    for name, cells in {"sampleDate": (43831, 43832), "x": ("1990Q1", "1990Q2")}.items():
+        assert not one_column(*cells, name=name, plain=True).cells(name).is_time
+
+
+def test_a_top_coded_age_is_the_limit_and_grades_stay_levels():
+    assert spelled(one_column(*range(60, 90), "90+"))["x"][-1] == "90"
+    assert column(one_column(*["0", "1+", "2+"] * 4), "x").levels == ["0", "1+", "2+"]
+
+
+def test_long_identifiers_keep_their_last_digits():
+    frame = noise(40, subject=123456789012345670 + np.arange(40) // 2)
+    for content in (frame, frame.to_parquet()):
+        assert spelled(read(content))["subject"] == list(map(str, frame.subject))
+
+
+@pytest.mark.parametrize(("n_points", "step"), [(15, 1), (30, 1), (100, 1), (15, 5), (15, 0.5), (48, 0.1)])
+def test_evenly_spread_values_on_a_grid_have_a_flat_histogram(n_points, step):
+    table = one_column(*np.tile((3 + step * np.arange(n_points)).round(1), 3), name="age")
+    assert len(set(bars := column(table, "age").histogram)) == 1 < len(bars)

@@ -167,3 +167,29 @@ def test_parquet_keeps_its_types():
     assert (column(table, "size").type, column(table, "size").levels) == ("ordinal", ["S", "M", "L"])
     assert [cells[1] for cells in spelled(table).values()][:4] == ["L", "", "false", "2024-06-02 12:00"]
     assert "list" in notice(table, "nested_columns").message
+
+
+def test_parquets_categories_are_their_names_and_never_their_numbers():
+    content = pd.DataFrame(
+        {"x": pd.Categorical(["40", "", "10", "9"] * 3, ["40", "10", "9", ""])}
+    ).to_parquet()
+    assert column(read(content), "x").levels == ["40", "10", "9"]
+    assert spelled(read(content, missing={"x": ["9"]}))["x"][:4] == ["40", "", "10", ""]
+    assert list(read(content, read_as={"x": "number"}).cells("x").values[[0, 2, 3]]) == [40, 10, 9]
+
+
+@pytest.mark.parametrize("resolution", ["s", "us", "ns"])
+def test_a_duration_has_a_unit(resolution):
+    table = read(pd.DataFrame({"x": pd.to_timedelta([12, 72, None], "h").as_unit(resolution)}).to_parquet())
+    assert (spelled(table)["x"], column(table, "x").unit) == (["0.5", "3", ""], "days")
+
+
+def test_spss_text_that_holds_digits_keeps_its_labels_and_missing_values(tmp_path):
+    pyreadstat.write_sav(
+        pd.DataFrame({"smokes": ["1", "2", "9"], "score": ["1", "2", "9"]}),
+        tmp_path / "survey.sav",
+        variable_value_labels={"smokes": {"1": "yes", "2": "no"}},
+        missing_ranges={"smokes": ["9"], "score": ["9"]},
+    )
+    table = read((tmp_path / "survey.sav").read_bytes())
+    assert spelled(table) == {"smokes": ["yes", "no", ""], "score": ["1", "2", ""]}

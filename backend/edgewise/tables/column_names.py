@@ -46,6 +46,9 @@ _CALENDAR = _listed("""
     year yr month day doy week hour time wave quarter period t trend date visit mon mo qtr dow weekday
     instance occasion session trial minute
 """)
+_DATE = re.compile(
+    r"(?!.*(candi|man|vali|up|exu|se)date$).*(date|datum)|datetime|timestamp|dob|dod|born|birthday"
+)
 
 
 def words(name: str) -> list[str]:
@@ -84,6 +87,15 @@ def names_place(name: str) -> bool:
 def names_code(name: str) -> bool:
     """Whether the name leaves no doubt that its numbers are no amounts, however they are spread."""
     return hint(name) == "category" and words(name)[-1].endswith(("code", "zip", "fips"))
+
+
+def names_date(name: str) -> bool:
+    """Whether the name is that of a date, and not of a time of day or a duration.
+
+    >>> [names_date(name) for name in ("sampleDate", "visitdate", "DOB", "candidate", "time")]
+    [True, True, True, False, False]
+    """
+    return any(map(_DATE.fullmatch, words(name)))
 
 
 def _without_serial(name: str) -> list[str]:

@@ -194,7 +194,7 @@ def _lookup(cells: Cells, value: Value) -> float | None:
         ]
         return next((cells.levels.index(text) for text in spellings if text in cells.levels), None)
     if cells.is_time:
-        from edgewise.tables.reading.times import read_time
+        from edgewise.tables.reading.stamps import read_time
 
         return read_time(_as_level(value))
     try:

@@ -59,9 +59,32 @@ def spell_time(seconds: float) -> str:
 
 
 def histogram(some: Floats, low: float, high: float, n_values: int) -> list[int]:
-    """Count in equal steps from `low` to `high`, scaled from `some` values up to all."""
-    bars = np.minimum((some - low) / ((high - low) or 1) * BARS, BARS - 1).astype(np.int64)
-    return list(np.rint(np.bincount(bars, minlength=BARS) * (n_values / len(some))).astype(int).tolist())
+    """Count in equal steps from `low` to `high`, scaled from `some` values up to all.
+
+    Where the values lie on a grid, as whole numbers do, each bar spans equally many of its points. Otherwise some bars
+    would span none, or one more than their neighbours.
+
+    >>> histogram(np.array([3.0, 4, 4, 6]), 3, 6, 4)
+    [1, 2, 0, 1]
+    """
+    offsets = np.append(some, high) - low
+    if (places := _places_on_a_grid(offsets)) is None:
+        bars, n_bars = np.minimum(offsets / (high - low) * BARS, BARS - 1).astype(np.int64), BARS
+    else:
+        bars = places // (places[-1] // BARS + 1)
+        n_bars = bars[-1] + 1
+    counts = np.bincount(bars[:-1], minlength=n_bars) * (n_values / len(some))
+    return list(np.rint(counts).astype(int).tolist())
+
+
+def _places_on_a_grid(offsets: Floats) -> Rows | None:
+    """Only a grid of up to two decimals is looked for. The last offset is the largest."""
+    hundredths = 100 * offsets
+    whole = np.rint(hundredths)
+    if whole[-1] > 2**53 or (np.abs(hundredths - whole) > 1e-4 * min(1, hundredths[-1])).any():
+        return None
+    places = whole.astype(np.int64)
+    return np.asarray(places // max(1, np.gcd.reduce(places)))
 
 
 @lru_cache(maxsize=8)

@@ -16,12 +16,14 @@ from edgewise.tables.reading.markers import MISSING_AMONG_NUMBERS, MISSING_WORDS
 from edgewise.tables.reading.numbers import Convention, Numbers, floats
 from edgewise.tables.reading.quantities import Quantities, may_be_quantity
 from edgewise.tables.reading.raw import Array, RawColumn, holds_times, is_measured
-from edgewise.tables.reading.times import SMALLEST_STAMP, Times, stamps
-from edgewise.tables.table import Cells, Floats, Mask, Rows, spell_number
+from edgewise.tables.reading.stamps import SMALLEST_STAMP, as_times
+from edgewise.tables.reading.times import Times
+from edgewise.tables.table import Cells, Floats, Mask, Rows, spell_number, spell_time
 
 # Squares of larger numbers overflow.
 LARGEST = 1e150
 FEW_VALUES = 10
+_LONGEST_EXACT = 15
 _WORDS_TRIED = 50
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b]")
 _LABEL = re.compile(r"\d+[-_/]?[A-Za-z]{1,2}\d*|[A-Za-z]{1,3}[-_]?\d+")
@@ -30,7 +32,10 @@ _COMMON_MARKERS = ("NA", "NAN", "N/A", "#N/A", ".", "?", "*", "")
 
 @dataclass
 class Findings:
-    """`markers` counts the cells of each missing marker; `strays` has the row and text of the first few."""
+    """`markers` counts the cells of each missing marker; `strays` has the row and text of the first few.
+
+    `stamp` shows how one of the numbers was read as a time.
+    """
 
     markers: Counter[str] = field(default_factory=Counter)
     n_strays: int = 0
@@ -38,7 +43,7 @@ class Findings:
     decimal_comma: bool = False
     guessed_number: str | None = None
     open_date: str | None = None
-    stamped: bool = False
+    stamp: str | None = None
     na_kept: bool = False
     unit: str | None = None
     rival_units: list[str] = field(default_factory=list)
@@ -70,16 +75,32 @@ class ColumnReader:
             local = pc.local_timestamp(cells) if getattr(kind, "tz", None) else cells
             ticks = local.cast(pa.timestamp("ms"), safe=False).cast(pa.int64())
             return Cells(floats(ticks) / 1000, is_time=True)
-        if is_measured(kind):
+        if self._are_long_codes(cells):
+            self.read_as = "text"
+        elif is_measured(kind):
             return self._from_numbers(floats(cells))
         cells = cells.cast(pa.string())
-        if self.read_as != "text" and (values := self._plain_numbers(cells)) is not None:
+        if self._may_be_measured and (values := self._plain_numbers(cells)) is not None:
             return self._from_numbers(values)
         return self._from_texts(cells)
 
+    @property
+    def _may_be_measured(self) -> bool:
+        """Text for which the file declares levels is a category, whatever it looks like."""
+        return self.read_as != "text" if self.read_as else not self.raw.value_labels
+
+    def _are_long_codes(self, cells: Array) -> bool:
+        """As floats, identifiers of so many digits would lose their last ones, and different subjects become one."""
+        if self.read_as or self.options.plain or pa.types.is_floating(cells.type):
+            return False
+        first = cells[:_WORDS_TRIED].drop_null().cast(pa.string()).to_pylist()
+        digits = [text for text in first if text.casefold() not in MISSING_WORDS]
+        return bool(digits) and all(text.isdecimal() and len(text) > _LONGEST_EXACT for text in digits)
+
     def _plain_numbers(self, cells: Array) -> Floats | None:
         """The quick way, for columns that hold nothing but ordinary numbers and the commonest markers."""
-        if self.convention.mark == "," or self.convention.doubts_points or self.kept or self.added:
+        has_own_markers = self.kept or self.added or self.raw.declared_missing
+        if self.convention.mark == "," or self.convention.doubts_points or has_own_markers:
             return None
         markers = pa.array(_COMMON_MARKERS)
         try:
@@ -99,7 +120,7 @@ class ColumnReader:
         codes: Rows = np.asarray(pc.index_in(cells.fill_null(""), distinct))
         counts = np.bincount(codes, minlength=len(distinct))
         texts = [tidy(text) for text in distinct.to_pylist()]
-        if self.read_as != "text" and not self.raw.value_labels:
+        if self._may_be_measured:
             marked = self._marked(texts, MISSING_AMONG_NUMBERS)
             if not self._are_labels(texts, marked) and (
                 measured := self._measurements(texts, marked, codes, counts)
@@ -110,9 +131,9 @@ class ColumnReader:
             marked[texts.index("NA")], self.findings.na_kept = False, True
         self._count_markers(texts, marked, counts)
         labels = [tidy(self.raw.value_labels.get(text, text)) for text in texts]
-        levels = sorted(
-            {label for label, gone in zip(labels, marked, strict=True) if not gone}, key=natural_order
-        )
+        present = {label for label, gone in zip(labels, marked, strict=True) if not gone}
+        declared = filter(present.__contains__, map(tidy, self.raw.value_labels.values()))
+        levels = list(dict.fromkeys([*declared, *sorted(present, key=natural_order)]))
         index = {level: number for number, level in enumerate(levels)}
         numbered = np.array(
             [np.nan if gone else index[label] for label, gone in zip(labels, marked, strict=True)],
@@ -167,7 +188,7 @@ class ColumnReader:
                 marked = marked | (np.isnan(values) & ~np.isnan(stand_ins))
         is_time = not (are_amounts or convincing(values))
         if is_time:
-            times = Times.of(array)
+            times = Times.of(array, self.options.plain)
             if not (self.read_as == "time" or convincing(np.fmax(times.day_first, times.month_first))):
                 return None
             if (seconds := times.read(self.options.day_first)) is None:
@@ -214,7 +235,8 @@ class ColumnReader:
             values[rows] = np.nan
         markers = find_sentinels(values) if low <= -900 else []
         added = Numbers.of(pa.array(self.added, pa.string())).with_point if self.added else ()
-        for start, end in (*self.raw.declared_missing, *zip(added, added, strict=True)):
+        declared = [span for span in self.raw.declared_missing if not isinstance(span[0], str)]
+        for start, end in (*declared, *zip(added, added, strict=True)):
             markers += list(np.unique(values[(values >= start) & (values <= end)]))
         for marker in markers:
             if spell_number(marker) not in self.kept:
@@ -225,10 +247,18 @@ class ColumnReader:
             if labelled := self._labelled(values):
                 return labelled
             may_be_time = self.read_as == "time" or (self.read_as != "text" and high > SMALLEST_STAMP)
-            if may_be_time and (seconds := stamps(values, self.raw.name, self.read_as == "time")) is not None:
-                self.findings.stamped = True
-                return Cells(seconds, is_time=True)
+            if may_be_time and (times := self._times(values)):
+                return times
         return Cells(values)
+
+    def _times(self, values: Floats) -> Cells | None:
+        seconds = as_times(values, self.raw.name, self.read_as == "time", self.options.plain)
+        if seconds is None:
+            return None
+        first = np.argmax(~np.isnan(seconds))
+        self.findings.stamp = f"{spell_number(values[first])} as {spell_time(seconds[first])}"
+        self.findings.markers["0"] += int(np.count_nonzero(values == 0))
+        return Cells(seconds, is_time=True)
 
     def _labelled(self, values: Floats) -> Cells | None:
         """Give the labels as levels, unless they only annotate some values of a measurement."""

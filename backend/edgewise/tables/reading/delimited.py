@@ -27,7 +27,7 @@ PARSED_AT_ONCE = 3 * LONGEST_LINE
 
 MOST_SKIPPED = 100_000
 SHOWN_LINES = 6
-PLAIN_NUMBERS = re.compile(r"(?:(?:-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?)?,)*+")
+PLAIN_NUMBERS = re.compile(r"(?:(?:-?[0-9]{1,15}+(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?)?,)*+")
 
 
 @dataclass

@@ -113,10 +113,11 @@ def _tell_spellings(columns: list[Understood], source: Source) -> None:
                 {"label": "Month first", "options": {"day_first": False}},
             ],
         )
-    if names := [each.column.name for each in columns if each.findings.stamped]:
+    if stamps := {each.column.name: each.findings.stamp for each in columns if each.findings.stamp}:
+        names = list(stamps)
         source.notice(
             "time_stamps",
-            f"The numbers in {listing(names)} were read as times.",
+            f"The numbers in {listing(names)} were read as times, such as {stamps[names[0]]}.",
             columns=names,
             choices=[{"label": "They are numbers", "options": {"read_as": dict.fromkeys(names, "number")}}],
         )

@@ -3,8 +3,12 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from edgewise.tables.reading.numbers import floats
 from edgewise.tables.reading.raw import Array, RawColumn, RawTable, Source, damaged, is_measured
+from edgewise.tables.table import DAY
 from edgewise.wording import listing
+
+_TICKS_A_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
 def read_parquet(source: Source) -> RawTable:
@@ -33,10 +37,13 @@ def read_parquet(source: Source) -> RawTable:
 def _column(name: str, cells: Array) -> RawColumn:
     column = RawColumn("" if name.startswith("__index_level_") else name, cells, literal=True)
     if pa.types.is_dictionary(cells.type):
-        cells = cells.unify_dictionaries().combine_chunks()
-        column.cells = pa.chunked_array([cells.indices])
-        column.value_labels = dict(enumerate(cells.dictionary.cast(pa.string()).to_pylist()))
-        column.ordered = cells.type.ordered
+        levels = cells.unify_dictionaries().combine_chunks().dictionary.cast(pa.string()).to_pylist()
+        column.cells, column.ordered = cells.cast(pa.string()), cells.type.ordered
+        column.value_labels = {level: level for level in levels}
+    elif pa.types.is_duration(cells.type):
+        seconds = floats(cells.cast(pa.int64())) / _TICKS_A_SECOND[cells.type.unit]
+        column.unit, length = ("days", DAY) if (abs(seconds) >= DAY).any() else ("s", 1)
+        column.cells = pa.chunked_array([seconds / length])
     elif not is_measured(cells.type):
         column.cells = cells.cast(pa.string())
     return column

@@ -1,4 +1,4 @@
-"""Numbers that are written with their unit, as 39.1 kg, or as beyond a limit of detection, as <0.5."""
+"""Numbers that are written with their unit, as 39.1 kg, or as beyond a limit of detection, as <0.5 or 90+."""
 
 import re
 from collections import Counter
@@ -10,7 +10,8 @@ from edgewise.tables.description import UnderLimit
 from edgewise.tables.table import Floats, Mask, Rows
 
 _QUANTITY = re.compile(
-    r"(?P<sign>[<>]=?|[≤≥])? ?(?P<number>[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?)(?P<unit>.*)"
+    r"(?P<sign>[<>]=?|[≤≥])? ?(?P<number>[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?)"
+    r"(?P<plus>\+$)?(?P<unit>.*)"
 )
 _UNIT = re.compile(
     r"([kcmdnµμu]?(g|m|l|L|mol|s)|lbs?|oz|ft|in|mi|ha|h|hrs?|min|yrs?|°[CF]?|[hkM]?Pa|mmHg|pp[mb]|bpm|k?cal|k?[JW]|IU)"
@@ -49,11 +50,11 @@ class Quantities:
             match if match and _singular(match["unit"]) in ("", _singular(unit or "")) else None
             for match in matches
         ]
-        signs = [(match and match["sign"]) or " " for match in taken]
+        signs = [(match and (match["sign"] or match["plus"])) or " " for match in taken]
         return cls(
             [match["number"] if match else text for match, text in zip(taken, texts, strict=True)],
             np.array([sign[0] in "<≤" for sign in signs]),
-            np.array([sign[0] in ">≥" for sign in signs]),
+            np.array([sign[0] in ">≥+" for sign in signs]),
             np.array([bool(_NOT_DETECTED.fullmatch(text)) for text in texts]),
             unit,
             rivals,
@@ -73,7 +74,12 @@ class Quantities:
 def may_be_quantity(text: str) -> bool:
     if not (match := _QUANTITY.fullmatch(text)):
         return bool(_NOT_DETECTED.fullmatch(text))
-    return bool(match["sign"] or _UNIT.fullmatch(match["unit"].strip()) or _WORD.fullmatch(match["unit"]))
+    return bool(
+        match["sign"]
+        or match["plus"]
+        or _UNIT.fullmatch(match["unit"].strip())
+        or _WORD.fullmatch(match["unit"])
+    )
 
 
 def _singular(unit: str) -> str:

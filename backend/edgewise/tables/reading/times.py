@@ -1,6 +1,5 @@
 """Dates and times in their usual spellings, as seconds since 1970 on the file's own clock."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,12 +22,9 @@ _DATES = (
     r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
     r"(?P<name>[a-z]{3})[a-z]*[- ](?P<year>\d{4})",
 )
+_QUARTER = r"(?P<year>\d{4})[-: ]?q(?P<quarter>[1-4])"
+_MONTH_AND_SHORT_YEAR = r"(?P<name>[a-z]{3})-(?P<year>\d\d)"
 _MONTHS = pa.array(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
-SMALLEST_STAMP = 2e4
-"""A spreadsheet's number of a day in 1954."""
-
-_TIME_NAME = re.compile(r"(^|[^a-z])(date|datum|day|datetime|time|timestamp)($|[^a-z])", re.IGNORECASE)
-_SPREADSHEET_1970 = 25_569
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +35,11 @@ class Times:
     month_first: Floats
 
     @classmethod
-    def of(cls, texts: Array) -> "Times":
+    def of(cls, texts: Array, plain: bool = False) -> "Times":
         texts = pc.utf8_lower(texts)
         readings = np.full((2, len(texts)), np.nan)
-        for date in _DATES:
+        periods = () if plain else (_QUARTER, *[_MONTH_AND_SHORT_YEAR] * _ends_in_years(texts))
+        for date in (*_DATES, *periods):
             open_rows = np.flatnonzero(np.isnan(readings).all(axis=0))
             parts = pc.extract_regex(texts.take(open_rows), rf"^{date}(?:(?:t|,? +|[_:]){_CLOCK}{_ZONE})?$")
             if parts.null_count < len(parts):
@@ -64,6 +61,14 @@ class Times:
         return self.day_first if lead > 0 or (not lead and day_first) else self.month_first
 
 
+def _ends_in_years(texts: Array) -> bool:
+    """Whether Oct-15 is a month of 2015, as spreadsheets write it, and no day. Months change more often than years."""
+    parts = pc.extract_regex(texts, f"^{_MONTH_AND_SHORT_YEAR}$").drop_null()
+    numbers, months = _part(parts, "year"), _month(parts)
+    is_no_day = ((numbers < 1) | (numbers > 31)).any()
+    return bool(is_no_day or np.count_nonzero(np.diff(months)) > 2 * np.count_nonzero(np.diff(numbers)))
+
+
 def clock_seconds(texts: Array) -> Floats:
     """Read times of day such as 13:30; NaN for other texts."""
     parts = pc.extract_regex(pc.utf8_lower(texts), f"^{_CLOCK}$")
@@ -77,6 +82,11 @@ def _part(parts: Array, name: str, absent: float = 0) -> Floats:
     return np.nan_to_num(floats(pc.if_else(pc.equal(texts, ""), None, texts)), nan=absent)
 
 
+def _month(parts: Array) -> Floats:
+    """0 where the name is no month's."""
+    return np.nan_to_num(floats(pc.index_in(pc.struct_field(parts, "name"), _MONTHS)) + 1)
+
+
 def _says(parts: Array, name: str, text: str) -> Array:
     return np.asarray(pc.equal(pc.struct_field(parts, name), text).fill_null(False))
 
@@ -84,10 +94,10 @@ def _says(parts: Array, name: str, text: str) -> Array:
 def _clock(parts: Array) -> Floats:
     hour, afternoon = _part(parts, "hour"), _says(parts, "half", "pm")
     hour = np.where(afternoon | _says(parts, "half", "am"), hour % 12 + 12 * afternoon, hour)
-    return _seconds_of_day(hour, _part(parts, "minute"), _part(parts, "second"))
+    return seconds_of_day(hour, _part(parts, "minute"), _part(parts, "second"))
 
 
-def _seconds_of_day(hour: Floats, minute: Floats, second: Floats) -> Floats:
+def seconds_of_day(hour: Floats, minute: Floats, second: Floats) -> Floats:
     seconds = hour * 3600 + minute * 60 + second
     return np.where((seconds <= DAY) & (minute < 60) & (second < 61), seconds, np.nan)
 
@@ -97,12 +107,13 @@ def _assemble(parts: Array, day_part: str, month_part: str) -> Floats:
     year = _part(parts, "year")
     year = np.where(year < 100, year + np.where(year < 50, 2000, 1900), year)
     if "name" in fields:
-        month = np.nan_to_num(floats(pc.index_in(pc.struct_field(parts, "name"), _MONTHS)) + 1)
+        month = _month(parts)
+    elif "quarter" in fields:
+        month = 3 * _part(parts, "quarter") - 2
     else:
         month = _part(parts, "month" if "month" in fields else month_part)
-    seconds = _midnight(year, month, _part(parts, "day" if "day" in fields else day_part, absent=1)) + _clock(
-        parts
-    )
+    day = _part(parts, "day" if "day" in fields else day_part, absent=1)
+    seconds = midnight(year, month, day) + _clock(parts)
     zone = (_part(parts, "zone_hour") * 3600 + _part(parts, "zone_minute") * 60) * np.where(
         _says(parts, "sign", "-"), -1, 1
     )
@@ -110,41 +121,8 @@ def _assemble(parts: Array, day_part: str, month_part: str) -> Floats:
     return np.asarray(seconds - (zone - zone[np.asarray(parts.is_valid())].min()))
 
 
-def _midnight(year: Floats, month: Floats, day: Floats) -> Floats:
+def midnight(year: Floats, month: Floats, day: Floats) -> Floats:
     months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
     start, end = (value.astype("datetime64[D]").astype(np.int64) for value in (months, months + 1))
     valid = (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - start)
     return np.where(valid, (start + day - 1) * DAY, np.nan)
-
-
-def stamps(values: Floats, name: str, insist: bool) -> Floats | None:
-    """Read numbers such as 201504011230 as times, or give None unless all of them are such.
-
-    Shorter stamps and a spreadsheet's day numbers look like measurements, so they need a name that says time.
-    """
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    named = insist or bool(_TIME_NAME.search(name))
-    if (insist and 0 < low <= high < 1e5) or (
-        re.search("(?i)date|datum", name) and named and SMALLEST_STAMP < low <= high < 7e4
-    ):
-        return np.round((values - _SPREADSHEET_1970) * DAY)
-    digits = next(
-        (n for n in (14, 12, 10, 8, 6) if 1.8 * 10 ** (n - 1) <= low <= high < 2.2 * 10 ** (n - 1)), 0
-    )
-    present = ~np.isnan(values)
-    if not digits or (digits < 12 and not named) or (values[present] % 1).any():
-        return None
-    full = values[present].astype(np.int64) * 10 ** (14 - digits) + (10**6 if digits == 6 else 0)
-    month, day, hour, minute, second = ((full // 10**k % 100).astype(np.float64) for k in (8, 6, 4, 2, 0))
-    seconds = np.full(len(values), np.nan)
-    seconds[present] = _midnight(full // 10**10, month, day) + _seconds_of_day(hour, minute, second)
-    return None if np.isnan(seconds[present]).any() else seconds
-
-
-def read_time(text: str) -> float | None:
-    """Read one date or stamp, such as a filter's."""
-    if text.isascii() and text.isdigit() and len(text) >= 8:
-        seconds = stamps(np.array([float(text)]), "date", insist=False)
-    else:
-        seconds = Times.of(pa.array([text.strip()])).read(None)
-    return None if seconds is None or np.isnan(seconds[0]) else float(seconds[0])
