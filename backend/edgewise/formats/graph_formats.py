@@ -55,7 +55,7 @@ def read_graph(text: str, format: ReadFormat | None = None, known: Collection[st
     known
         The session's variables: a name that an export had to change gets its own spelling back.
     """
-    source = Source(without_code(Source.of(text).text))
+    source = Source.of(without_code(Source.of(text).text))
     likeliest = format_of(source.text)
     format = likeliest if format is None or likeliest in _ONLY_READ else format
     language = next((each for name, each in FORMATS.items() if name == format), None)
