@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import edgewise
@@ -126,3 +127,29 @@ def test_the_pages_server_needs_no_signal_to_stop():
     server = study._page._child
     study.close()
     assert server.returncode == 0
+
+
+def test_a_column_that_is_left_out_is_told_of_once():
+    with pytest.warns(EdgewiseNotice) as told:
+        edgewise.Study(edgewise.simulate(MODEL).assign(country="Chile"))
+    assert sum("country" in str(warning.message) for warning in told) == 1
+
+
+def test_pandas_own_kinds_of_columns_keep_their_meaning():
+    table = edgewise.simulate(MODEL, 120).assign(
+        age=pd.cut(np.arange(120) * 7 % 15, [-1, 4, 9, 14]),
+        farm=pd.Categorical([30, 10, 20] * 40),
+        month=pd.period_range("2001-01", periods=120, freq="M"),
+    )
+    early = {"column": "month", "op": "lt", "value": "2006-01-01"}
+    view = edgewise.Study(table, variables=["rain", "age", "farm"], filters=[early]).view
+    assert [(each["type"], each["levels"]) for each in view["variables"][1:]] == [
+        ("ordinal", ["(-1, 4]", "(4, 9]", "(9, 14]"]),
+        ("categorical", ["10", "20", "30"]),
+    ]
+    assert view["n_rows"] == 60
+
+
+def test_a_call_of_dagitty_with_no_model_is_refused():
+    with pytest.raises(Invalid, match="empty"):
+        edgewise.Study().import_graph('dagitty("")')

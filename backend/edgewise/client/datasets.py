@@ -2,10 +2,11 @@
 
 import json
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from edgewise.client.connection import Connection, Json
 from edgewise.client.errors import Invalid, pass_on
@@ -13,7 +14,7 @@ from edgewise.client.frames import frame_of
 from edgewise.client.jobs import Job
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
 
 _LARGE_FILE = 20 * 2**20
 
@@ -40,6 +41,30 @@ def as_dataset(
     """Upload a DataFrame, under `name`, or a file."""
     if isinstance(data, Dataset):
         return data
+    dataset = _uploaded(connection, data, name, options)
+    pass_on(dataset.view["notices"])
+    return dataset
+
+
+def send_with_table(connection: Connection, data: "Data | None", send: Callable[[str | None], Json]) -> Json:
+    """Give the view that `send` gets for the dataset's id. An upload's notices are told unless it repeats them."""
+    if data is None or isinstance(data, Dataset):
+        return send(data.id if data else None)
+    dataset, repeated = _uploaded(connection, data), set()
+    try:
+        view = send(dataset.id)
+        repeated = {notice["code"] for notice in view["notices"]}
+    finally:
+        pass_on(notice for notice in dataset.view["notices"] if notice["code"] not in repeated)
+    return view
+
+
+def _uploaded(
+    connection: Connection,
+    data: "DataFrame | str | os.PathLike[str]",
+    name: str = "table",
+    options: Json | None = None,
+) -> Dataset:
     if not isinstance(data, str | os.PathLike):
         return _upload(connection, f"{name}.parquet", _as_parquet(data), options)
     with Path(data).open("rb") as file:
@@ -63,7 +88,6 @@ def _upload(connection: Connection, filename: str, file: IO[bytes], options: Jso
     view = response.json()
     if response.status_code == 202:
         view = connection.get(f"/datasets/{Job(connection, view).wait()['dataset_id']}")
-    pass_on(view["notices"])
     return Dataset(view["id"], view)
 
 
@@ -81,6 +105,20 @@ def _as_parquet(frame: "DataFrame") -> BytesIO:
     if not frame.columns.is_unique:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise Invalid("name_taken", f"The DataFrame has two columns called {twice}. Rename or drop one.")
+    return BytesIO(
+        pd.DataFrame({name: _storable(cells) for name, cells in frame.items()}).to_parquet(index=False)
+    )
+
+
+def _storable(cells: "Series[Any]") -> "Series[Any]":
+    import pandas as pd
+
+    if isinstance(cells.dtype, pd.PeriodDtype):
+        return cells.dt.to_timestamp()
+    # Parquet keeps only categories of text, which those of `pandas.cut` are not. Ordered numbers keep their unit.
+    if isinstance(kind := cells.dtype, pd.CategoricalDtype) and not (
+        kind.ordered and kind.categories.dtype.kind in "if"
+    ):
+        return cells.cat.rename_categories(str)
     # Parquet refuses a column that mixes numbers and text; as text, the reader makes sense of it.
-    mixed = {name: "string" for name, kind in frame.dtypes.items() if str(kind) == "object"}
-    return BytesIO(frame.astype(mixed).to_parquet(index=False))
+    return cells.astype("string") if str(cells.dtype) == "object" else cells

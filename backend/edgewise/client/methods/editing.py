@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from edgewise.client.connection import Json
-from edgewise.client.datasets import Data, as_dataset
+from edgewise.client.datasets import Data, send_with_table
 from edgewise.client.frames import frame_of
 from edgewise.client.methods.handle import Edge, Handle
 
@@ -97,12 +97,15 @@ class EditingMethods(Handle):
         >>> list(study.graph)
         ['rain', 'soil']
         """
-        if dataset is None:
-            self.change("PUT", "/data", data=self.view["data"] | specification)
-        else:
-            self.change(
-                "PUT", "/data", dataset_id=as_dataset(self._connection, dataset).id, data=specification
-            )
+
+        def send(dataset_id: str | None) -> Json:
+            if dataset_id is None:
+                self.change("PUT", "/data", data=self.view["data"] | specification)
+            else:
+                self.change("PUT", "/data", dataset_id=dataset_id, data=specification)
+            return self._view
+
+        send_with_table(self._connection, dataset, send)
 
     def set_knowledge(
         self,
