@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -114,8 +114,5 @@ def finish(
     lab: Lab, task: Task, result: dict[str, Any] | None = None, problem: Problem | None = None
 ) -> None:
     """End the task, unless it has ended."""
-    try:
-        with finishing(lab, task, result, problem):
-            pass
-    except Superseded:
-        return
+    with suppress(Superseded), finishing(lab, task, result, problem):
+        pass

@@ -84,3 +84,12 @@ def without_flaws(
             "too_few_variables", f"A graph needs at least two variables, and has {usable}. Choose more.{said}"
         )
     return [variable for variable in variables if variable.info.name not in dropped]
+
+
+def detection_limit_notices(sources: list[str], columns: Columns) -> list[Notice]:
+    """How values beyond a limit of detection were read shapes every number, so a session and its report say it too."""
+    return [
+        Notice(notice.code, notice.message)
+        for notice in columns.table.description.notices
+        if notice.code in ("under_limit", "over_limit") and set(notice.columns).intersection(sources)
+    ]

@@ -7,16 +7,16 @@ import numpy as np
 from edgewise.causal.dependence import Dependence
 from edgewise.causal.sample import Sample, Split, Variable
 from edgewise.problems import Invalid, Notice
-from edgewise.tables.choosing import chosen_sources, without_flaws
+from edgewise.tables.choosing import chosen_sources, detection_limit_notices, without_flaws
 from edgewise.tables.columns import Columns
 from edgewise.tables.computed import with_parts
 from edgewise.tables.description import TableNotice
-from edgewise.tables.doubts import column_questions, limit_rules
 from edgewise.tables.filters import refuse_empty
 from edgewise.tables.lone_values import lone_value_notices
-from edgewise.tables.order import Order
 from edgewise.tables.preparation import BlockInfo, Preparation, VariableInfo
+from edgewise.tables.questions import column_questions
 from edgewise.tables.rows.locking import locked_rows
+from edgewise.tables.rows.order import Order
 from edgewise.tables.rows.structure import RowStructure, structure_of
 from edgewise.tables.selection import Selection, select, without_block
 from edgewise.tables.spec import DataSpec
@@ -74,7 +74,7 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
     )
     _refuse_few_rows(len(rows), len(variables))
     questions += column_questions([each.info.source for each in variables if not each.info.lag], columns)
-    notices += limit_rules(sources, columns)
+    notices += detection_limit_notices(sources, columns)
     variables = with_parts(variables, len(rows), columns, notices, questions)
     if order.group_by and {each.info.source for each in variables}.issuperset(order.group_by):
         order = order.within_groups()

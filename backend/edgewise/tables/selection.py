@@ -8,8 +8,8 @@ from edgewise.causal.sample import Split
 from edgewise.problems import Invalid
 from edgewise.tables.columns import Columns
 from edgewise.tables.filters import passing
-from edgewise.tables.order import Order, order_of, stated_order
 from edgewise.tables.rows.baseline import Baseline, carry_baseline
+from edgewise.tables.rows.order import Order, order_of, stated_order
 from edgewise.tables.spec import AnyOf, Auto, Blocks, Condition, DataSpec, Groups, Halves, LeftOut, Value
 from edgewise.tables.table import Rows
 

@@ -7,7 +7,7 @@ import numpy as np
 from edgewise.causal.sample import Split
 from edgewise.problems import Invalid
 from edgewise.tables.columns import Columns, combinations
-from edgewise.tables.order import Order
+from edgewise.tables.rows.order import Order
 from edgewise.tables.rows.structure import RowStructure
 from edgewise.tables.rows.times import is_calendar
 from edgewise.tables.spec import MAX_BLOCKS, Auto, Blocks, Groups, Halves, Validation

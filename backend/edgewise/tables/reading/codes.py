@@ -12,9 +12,9 @@ import numpy as np
 from edgewise.tables.column_names import hint, names_code, names_place, words
 from edgewise.tables.description import MAX_LEVELS
 from edgewise.tables.reading.cells import FEW_VALUES
-from edgewise.tables.reading.notices import Understood
 from edgewise.tables.reading.raw import Source
 from edgewise.tables.reading.trends import Trend, trend
+from edgewise.tables.reading.typed import TypedColumn
 from edgewise.tables.table import PROFILE_ROWS, Floats, evenly, spell_number
 from edgewise.wording import listing
 
@@ -28,7 +28,7 @@ ROWS_A_CATEGORY = 3
 SERIAL_DIGITS = 9
 
 
-def find_codes(columns: list[Understood], source: Source) -> None:
+def find_codes(columns: list[TypedColumn], source: Source) -> None:
     """Retype the columns that hold codes, set identifiers aside, and mark those that could be either."""
     usable = [each for each in columns if not each.column.set_aside]
     company = _Company(columns)
@@ -62,11 +62,11 @@ def find_codes(columns: list[Understood], source: Source) -> None:
         source.notice("codes", message, columns=coded)
 
 
-def _scale(each: Understood) -> tuple[str, ...]:
+def _scale(each: TypedColumn) -> tuple[str, ...]:
     return tuple(level for level in each.column.levels if level not in map(spell_number, each.suspects))
 
 
-def _labels_subjects(each: Understood) -> bool:
+def _labels_subjects(each: TypedColumn) -> bool:
     """Whether text is labels such as S01 and S02. A `family` of words is a botanist's category."""
     levels = each.cells.levels or ()
     return (
@@ -80,7 +80,7 @@ def _labels_subjects(each: Understood) -> bool:
 class _Company:
     """Some rows of the table's other columns, to compare one with."""
 
-    def __init__(self, columns: list[Understood]) -> None:
+    def __init__(self, columns: list[TypedColumn]) -> None:
         self.columns = [each for each in columns if each.column.set_aside not in ("constant", "empty")]
         self.rows = evenly(len(columns[0].cells.values), PROFILE_ROWS)
 
@@ -105,7 +105,7 @@ class _Company:
         crossed = self._crossed(values, [each for each in self.columns if each.column.name != name])
         return any(n_pairs == n_groups and 2 * n_groups <= n_rows for n_rows, n_groups, n_pairs in crossed)
 
-    def tells_apart(self, values: Floats, groups: list[Understood]) -> bool:
+    def tells_apart(self, values: Floats, groups: list[TypedColumn]) -> bool:
         """Whether recurring values hardly recur within one of these columns' groups, as pupils' in a school."""
         own = values[self.rows]
         return 2 * len(np.unique(own)) <= len(own) and any(
@@ -113,7 +113,7 @@ class _Company:
             for n_rows, n_groups, n_pairs in self._crossed(values, groups)
         )
 
-    def _crossed(self, values: Floats, others: list[Understood]) -> Iterator[tuple[int, int, int]]:
+    def _crossed(self, values: Floats, others: list[TypedColumn]) -> Iterator[tuple[int, int, int]]:
         """For each other column: the rows that have both, its distinct values, and the distinct pairs."""
         for each in others[:MOST_COMPARED]:
             keys, own = each.cells.values[self.rows], values[self.rows]
@@ -123,13 +123,13 @@ class _Company:
 
 @dataclass(eq=False)
 class _WholeNumbers:
-    understood: Understood
+    typed: TypedColumn
     company: _Company
 
     def __post_init__(self) -> None:
-        values = self.understood.cells.values
-        self.name = self.understood.column.name
-        self.values = np.where(np.isin(values, self.understood.suspects), np.nan, values)
+        values = self.typed.cells.values
+        self.name = self.typed.column.name
+        self.values = np.where(np.isin(values, self.typed.suspects), np.nan, values)
         self.present = self.values[~np.isnan(self.values)]
         self.distinct, self.counts = np.unique(self.present, return_counts=True)
 

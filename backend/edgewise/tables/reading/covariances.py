@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from edgewise.problems import Invalid
-from edgewise.tables.reading.notices import Understood
+from edgewise.tables.reading.typed import TypedColumn
 
 FEWEST_VARIABLES = 3
 _NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\**")
@@ -23,7 +23,7 @@ def refuse_triangle(lines: list[str]) -> None:
         raise _refusal()
 
 
-def refuse_covariances(columns: list[Understood]) -> None:
+def refuse_covariances(columns: list[TypedColumn]) -> None:
     """Refuse a square of numbers that is symmetric, or half empty, and whose diagonal bounds the rest."""
     numbers = [each.cells.values for each in columns if each.column.numeric and not each.column.set_aside]
     if len(numbers) < FEWEST_VARIABLES or len(numbers) != len(numbers[0]):

@@ -7,15 +7,15 @@ import numpy as np
 from edgewise.problems import Invalid
 from edgewise.tables.column_names import words
 from edgewise.tables.columns import combinations
-from edgewise.tables.reading.notices import Understood
 from edgewise.tables.reading.profile import profile
 from edgewise.tables.reading.raw import RawColumn, Source
+from edgewise.tables.reading.typed import TypedColumn
 
 _NAMES = {"freq", "frequency", "count", "counts", "n", "number", "cases"}
 MOST_CELLS = 100_000
 
 
-def ask_about_frequencies(columns: list[Understood], source: Source) -> None:
+def ask_about_frequencies(columns: list[TypedColumn], source: Source) -> None:
     """Ask where all other columns have levels, and no two rows have the same. The count could be an outcome."""
     usable = [each for each in columns if not each.column.set_aside]
     counts = [each for each in usable if _NAMES.issuperset(words(each.column.name) or [""])]
@@ -41,7 +41,7 @@ def ask_about_frequencies(columns: list[Understood], source: Source) -> None:
         )
 
 
-def one_row_a_case(columns: list[Understood], raws: list[RawColumn], source: Source) -> list[Understood]:
+def one_row_a_case(columns: list[TypedColumn], raws: list[RawColumn], source: Source) -> list[TypedColumn]:
     """Repeat each row as often as its count says, shuffled so that equal neighbours do not pass for a series."""
     name = source.options.frequency
     counted = next(each for each in columns if each.column.name == name)
@@ -62,6 +62,6 @@ def one_row_a_case(columns: list[Understood], raws: list[RawColumn], source: Sou
     return cases
 
 
-def _counts(each: Understood) -> bool:
+def _counts(each: TypedColumn) -> bool:
     values = each.cells.values
     return each.column.numeric and bool(((values >= 0) & (values % 1 == 0)).all())

@@ -4,13 +4,11 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from edgewise.tables.description import SET_ASIDE_REASONS, Column
-from edgewise.tables.reading.cells import Findings
-from edgewise.tables.reading.profile import spell_suspects
+from edgewise.tables.description import SET_ASIDE_REASONS
 from edgewise.tables.reading.raw import Source
-from edgewise.tables.table import Cells
+from edgewise.tables.reading.suspects import spell_suspects
+from edgewise.tables.reading.typed import TypedColumn
 from edgewise.wording import counted, listing
 
 # A wide table with the same flaw in every column must not bury the other notices.
@@ -24,15 +22,7 @@ UNDER_LIMIT = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Understood:
-    cells: Cells
-    findings: Findings
-    column: Column
-    suspects: list[float]
-
-
-def tell_of_columns(columns: list[Understood], place: Callable[[int], str], source: Source) -> None:
+def tell_of_columns(columns: list[TypedColumn], place: Callable[[int], str], source: Source) -> None:
     _tell_markers(columns, source)
     _tell_spellings(columns, source)
     _tell_units(columns, source)
@@ -56,7 +46,7 @@ def tell_of_columns(columns: list[Understood], place: Callable[[int], str], sour
             )
 
 
-def _tell_markers(columns: list[Understood], source: Source) -> None:
+def _tell_markers(columns: list[TypedColumn], source: Source) -> None:
     counts: dict[str, dict[str, int]] = defaultdict(dict)
     for each in columns:
         for marker, count in each.findings.markers.items():
@@ -79,7 +69,7 @@ def _tell_markers(columns: list[Understood], source: Source) -> None:
         )
 
 
-def _tell_spellings(columns: list[Understood], source: Source) -> None:
+def _tell_spellings(columns: list[TypedColumn], source: Source) -> None:
     if names := [each.column.name for each in columns if each.findings.decimal_comma]:
         source.notice(
             "decimal_comma", f"Numbers were read with a decimal comma in {listing(names)}.", columns=names
@@ -123,7 +113,7 @@ def _tell_spellings(columns: list[Understood], source: Source) -> None:
         )
 
 
-def _tell_units(columns: list[Understood], source: Source) -> None:
+def _tell_units(columns: list[TypedColumn], source: Source) -> None:
     if units := {each.column.name: each.findings.unit for each in columns if each.findings.unit}:
         which = listing(f"{unit} in {name}" for name, unit in units.items())
         source.notice(
@@ -141,7 +131,7 @@ def _tell_units(columns: list[Understood], source: Source) -> None:
         )
 
 
-def _tell_limits(columns: list[Understood], source: Source) -> None:
+def _tell_limits(columns: list[TypedColumn], source: Source) -> None:
     def cells(tallies: dict[str, Counter[str]]) -> str:
         return listing(
             f"{counted(tally.total(), 'cell')} such as “{tally.most_common(1)[0][0]}” in {name}"
@@ -173,7 +163,7 @@ def _tell_limits(columns: list[Understood], source: Source) -> None:
         )
 
 
-def _tell_strays(each: Understood, place: Callable[[int], str], source: Source) -> None:
+def _tell_strays(each: TypedColumn, place: Callable[[int], str], source: Source) -> None:
     name, findings = each.column.name, each.findings
     shown = [f"“{text[:40]}” on {place(row)}" for row, text in findings.strays[:3]]
     if findings.n_strays > len(shown):
@@ -188,7 +178,7 @@ def _tell_strays(each: Understood, place: Callable[[int], str], source: Source) 
     )
 
 
-def _tell_doubts(each: Understood, source: Source) -> None:
+def _tell_doubts(each: TypedColumn, source: Source) -> None:
     name = each.column.name
     if each.suspects:
         source.notice(

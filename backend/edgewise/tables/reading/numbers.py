@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from edgewise.tables.description import DecimalMark
-from edgewise.tables.reading.raw import Array
+from edgewise.tables.reading.raw import Array, RawColumn, Source
 from edgewise.tables.table import Floats, Mask
 
+SAMPLED_CELLS = 5000
 _EXPONENT = r"([eE][-+]?\d+)?"
 _WITH_POINT = rf"^[-+]?(([1-9]\d{{0,2}}([, ']\d{{3}})+|\d+)(\.\d*)?|\.\d+){_EXPONENT}$"
 _WITH_COMMA = rf"^[-+]?(([1-9]\d{{0,2}}([. ']\d{{3}})+|\d+)(,\d+)?|,\d+){_EXPONENT}$"
@@ -61,6 +62,30 @@ class Numbers:
             (self.with_point, self.with_comma) if mark == "." else (self.with_comma, self.with_point)
         )
         return np.where(np.isnan(first), second, first)
+
+
+def find_convention(columns: list[RawColumn], source: Source) -> Convention:
+    """Judge the file's decimal mark by its first rows."""
+    if source.options.decimal:
+        return Convention(source.options.decimal, certain=True)
+    if source.reading.format == "text" and any(pa.types.is_floating(column.cells.type) for column in columns):
+        return Convention(".", certain=True)
+    depth = max(20, SAMPLED_CELLS // len(columns))
+    heads = [column.cells[:depth] for column in columns if pa.types.is_string(column.cells.type)]
+    texts = pa.chunked_array([chunk for head in heads for chunk in head.chunks], pa.string()).combine_chunks()
+    numbers = Numbers.of(pc.utf8_trim_whitespace(texts))
+    if numbers.mark:
+        return Convention(numbers.mark, certain=True)
+    # 1,234 is a thousand and more where commas also separate fields. 1.234 is in doubt only beside semicolons.
+    separator = source.reading.separator
+    if separator != "," and (np.abs(numbers.with_comma) < np.abs(numbers.with_point)).any():
+        return Convention(",", certain=False)
+    if separator != ";" or not numbers.ambiguous.any():
+        return Convention(".", certain=False)
+    # Fixed decimals would write 0 as 0.000, so a column with both 0 and 2.174 more likely has thousands.
+    column = np.repeat(np.arange(len(heads)), [len(head) for head in heads])
+    mixed = np.intersect1d(column[numbers.ambiguous], column[numbers.with_point == numbers.with_comma])
+    return Convention("," if len(mixed) else ".", certain=False, doubts_points=True)
 
 
 def _parse(texts: Array, pattern: str, grouping: str) -> Floats:

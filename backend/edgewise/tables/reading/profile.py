@@ -1,4 +1,4 @@
-"""A column's type, histogram and oddities, from its cells."""
+"""A column's type and histogram, from its cells."""
 
 import re
 
@@ -7,42 +7,14 @@ import numpy as np
 from edgewise.tables.description import MAX_LEVELS, Column, ColumnType, SetAside
 from edgewise.tables.reading.cells import FEW_VALUES
 from edgewise.tables.reading.raw import RawColumn
-from edgewise.tables.table import PROFILE_ROWS, Cells, Floats, evenly, histogram, spell_number
-from edgewise.wording import counted
+from edgewise.tables.reading.suspects import find_suspects
+from edgewise.tables.table import PROFILE_ROWS, Cells, Floats, evenly, histogram
 
 VERY_SKEWED = 2
 IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|record|index|row|rownames?|obs|seqn|unnamed: 0)|.*[a-z](Id|ID)"
 )
 CALENDAR = re.compile(r"(?i)year|yr|month|day|doy|week|hour|time|wave")
-# The codes that surveys give to a refusal or a "don't know".
-NO_ANSWER = re.compile(r"(-\d+|9+[6-9]|77+|88+)(\.0)?")
-_REFUSALS = (
-    7,
-    8,
-    9,
-    66,
-    77,
-    88,
-    96,
-    97,
-    98,
-    99,
-    666,
-    777,
-    888,
-    996,
-    997,
-    998,
-    999,
-    7777,
-    8888,
-    9997,
-    9998,
-    9999,
-)
-SURVEY_CODES = (*_REFUSALS, *(-code for code in _REFUSALS), *range(-6, 0))
-SUSPECTS = (0, -1, -9, -99, -99.9, -99.99, 99, 99.9, 999, 999.9, 9999, 9999.9, 99999, 999999)
 
 
 def profile(raw: RawColumn, cells: Cells, place: int, unnamed: bool) -> tuple[Column, list[float]]:
@@ -91,19 +63,10 @@ def profile(raw: RawColumn, cells: Cells, place: int, unnamed: bool) -> tuple[Co
     )
     if (whole or cells.levels is not None) and 1 < len(distinct) <= MAX_LEVELS and not n_missing:
         column.stepwise = bool(np.count_nonzero(values[1:] != values[:-1]) < len(values) / 20)
-    codes = [
-        code
-        for code in raw.value_labels
-        if column.numeric and NO_ANSWER.fullmatch(str(code)) and code in values
-    ]
-    if whole and not column.set_aside:
-        codes = sorted({*codes, *_no_answers(np.union1d(distinct, [low, high]), values)})
-    if column.type != "continuous" or column.set_aside:
-        return column, codes
-    if len(some) >= 30 and _skewness(some) > VERY_SKEWED:
+    is_amount = column.type == "continuous" and not column.set_aside
+    if is_amount and len(some) >= 30 and _skewness(some) > VERY_SKEWED:
         column.suggested_transform = "log" if low > 0 else "rank"
-    ends = [end for end in (low, high) if end in SUSPECTS and _stands_apart(end, values, distinct)]
-    return column, sorted({*codes, *ends})
+    return column, find_suspects(raw, column, values, distinct, whole)
 
 
 def _type_of_levels(n_levels: int, n_present: int, ordered: bool) -> ColumnType:
@@ -138,46 +101,3 @@ def _skewness(values: Floats) -> float:
     scaled = (values - values.sum() / len(values)) / span
     squares = scaled * scaled
     return float(squares @ scaled * np.sqrt(len(values)) / squares.sum() ** 1.5)
-
-
-def _stands_apart(end: float, values: Floats, distinct: Floats) -> bool:
-    """Whether an extreme value recurs and a gap parts it from the others, as a 0 among blood pressures."""
-    others = np.sort(np.abs(distinct[distinct != end] - end))[:20]
-    share = np.count_nonzero(values == end) / len(values)
-    return bool(
-        len(others) >= FEW_VALUES
-        and 1.5 / len(values) < share < 0.6
-        and others[0] > 4 * np.median(np.diff(others)) + 1e-12
-        and others[0] > 0.05 * np.median(np.abs(distinct - end))
-    )
-
-
-def _no_answers(distinct: Floats, values: Floats) -> list[float]:
-    """Find survey codes beyond the ends of a scale or a count, such as 98 and 99 beside 1 to 5."""
-    is_code = np.isin(distinct, SURVEY_CODES)
-    # A code among the other values is one of them, and 7, 8 and 9 are codes only beside a shorter scale.
-    if len(inner := np.flatnonzero(~is_code)) < 2:
-        return []
-    first, last = inner[0], inner[-1]
-    while last + 1 < len(distinct) and distinct[last + 1] == distinct[last] + 1:
-        last += 1
-    while first and distinct[first - 1] == distinct[first] - 1:
-        first -= 1
-    low, high, widest = distinct[first], distinct[last], np.diff(distinct[first : last + 1]).max()
-    above = [code for code in distinct[last + 1 :] if code >= 1.5 * high and code - high > 3 * (widest - 1)]
-    below = [code for code in distinct[:first] if low >= 0 and low - code > 3 * (widest - 1)]
-
-    def is_convincing(code: float) -> bool:
-        """One family of nine children is no code, nor one 99 among measurements up to 60."""
-        n_rows = np.count_nonzero(values == code)
-        if 0 < code < 10:
-            return bool(widest == 1 and n_rows > max(2, len(values) / 200))
-        return bool(n_rows > 1 or not 0 < code < 5 * high)
-
-    return [float(code) for code in (*below, *above) if is_convincing(code)]
-
-
-def spell_suspects(suspects: list[float], values: Floats) -> str:
-    return " and ".join(
-        f"{spell_number(value)} in {counted(int((values == value).sum()), 'row')}" for value in suspects
-    )

@@ -13,16 +13,16 @@ from edgewise.tables.reading.cells import ColumnReader, tidy
 from edgewise.tables.reading.codes import find_codes
 from edgewise.tables.reading.covariances import refuse_covariances
 from edgewise.tables.reading.frequencies import ask_about_frequencies, one_row_a_case
-from edgewise.tables.reading.notices import Understood, tell_of_columns
-from edgewise.tables.reading.numbers import Convention, Numbers
+from edgewise.tables.reading.notices import tell_of_columns
+from edgewise.tables.reading.numbers import find_convention
 from edgewise.tables.reading.profile import profile
 from edgewise.tables.reading.raw import PARSING_SHARE, RawColumn, RawTable, Source, no_rows
 from edgewise.tables.reading.times import clock_seconds
+from edgewise.tables.reading.typed import TypedColumn
 from edgewise.tables.table import DAY, THREADS, Cells, Table
 from edgewise.wording import did_you_mean, listing
 
 LONGEST_NAME = 120
-SAMPLED_CELLS = 5000
 
 
 def understand(raw: RawTable, source: Source) -> Table:
@@ -32,10 +32,10 @@ def understand(raw: RawTable, source: Source) -> Table:
     n_rows, unnamed = len(raws[0].cells), not raws[0].name
     source.limits.check_shape(n_rows, len(raws))
     _name(raws, source)
-    convention = _convention(raws, source)
+    convention = find_convention(raws, source)
     source.reading.decimal = convention.mark
 
-    def read(place: int) -> Understood:
+    def read(place: int) -> TypedColumn:
         reader = ColumnReader(raws[place], source.options, convention)
         cells = reader.read()
         raws[place].cells = None  # Text takes more room than the numbers that it has become.
@@ -43,7 +43,7 @@ def understand(raw: RawTable, source: Source) -> Table:
         column, suspects = profile(raws[place], cells, place, unnamed)
         if reader.findings.open_date:
             column = Column(name=column.name, type="text", n_missing=column.n_missing, set_aside="time")
-        return Understood(cells, reader.findings, column, suspects)
+        return TypedColumn(cells, reader.findings, column, suspects)
 
     columns = []
     with ThreadPoolExecutor(THREADS) as pool:
@@ -103,31 +103,7 @@ def _name(columns: list[RawColumn], source: Source) -> None:
         raise Invalid("unknown_column", f"The table has no column {name}.{did_you_mean(name, taken)}")
 
 
-def _convention(columns: list[RawColumn], source: Source) -> Convention:
-    """Judge the file's decimal mark by its first rows."""
-    if source.options.decimal:
-        return Convention(source.options.decimal, certain=True)
-    if source.reading.format == "text" and any(pa.types.is_floating(column.cells.type) for column in columns):
-        return Convention(".", certain=True)
-    depth = max(20, SAMPLED_CELLS // len(columns))
-    heads = [column.cells[:depth] for column in columns if pa.types.is_string(column.cells.type)]
-    texts = pa.chunked_array([chunk for head in heads for chunk in head.chunks], pa.string()).combine_chunks()
-    numbers = Numbers.of(pc.utf8_trim_whitespace(texts))
-    if numbers.mark:
-        return Convention(numbers.mark, certain=True)
-    # 1,234 is a thousand and more where commas also separate fields. 1.234 is in doubt only beside semicolons.
-    separator = source.reading.separator
-    if separator != "," and (np.abs(numbers.with_comma) < np.abs(numbers.with_point)).any():
-        return Convention(",", certain=False)
-    if separator != ";" or not numbers.ambiguous.any():
-        return Convention(".", certain=False)
-    # Fixed decimals would write 0 as 0.000, so a column with both 0 and 2.174 more likely has thousands.
-    column = np.repeat(np.arange(len(heads)), [len(head) for head in heads])
-    mixed = np.intersect1d(column[numbers.ambiguous], column[numbers.with_point == numbers.with_comma])
-    return Convention("," if len(mixed) else ".", certain=False, doubts_points=True)
-
-
-def _join_date_and_time(columns: list[Understood], raws: list[RawColumn], source: Source) -> None:
+def _join_date_and_time(columns: list[TypedColumn], raws: list[RawColumn], source: Source) -> None:
     for place, date in enumerate(columns):
         if not date.cells.is_time or np.nansum(date.cells.values % DAY):
             continue
@@ -140,7 +116,7 @@ def _join_date_and_time(columns: list[Understood], raws: list[RawColumn], source
             codes = np.nan_to_num(clock.cells.values, nan=-1).astype(np.int64)
             cells = Cells(date.cells.values + np.append(seconds, np.nan)[codes], is_time=True)
             joined = profile(replace(raws[place], unit=None), cells, place, unnamed=False)
-            columns[place] = Understood(cells, date.findings, *joined)
+            columns[place] = TypedColumn(cells, date.findings, *joined)
             clock.column.set_aside = "time"
             source.notice(
                 "date_and_time",

@@ -4,9 +4,9 @@ import numpy as np
 
 from edgewise.problems import Invalid
 from edgewise.tables.columns import Columns
-from edgewise.tables.order import Order, stated_order
+from edgewise.tables.rows.autocorrelation import lag_correlation, noticeable
 from edgewise.tables.rows.groups import is_identifier
-from edgewise.tables.rows.likeness import lag_correlation, noticeable
+from edgewise.tables.rows.order import Order, stated_order
 from edgewise.tables.rows.structure import structure_of
 from edgewise.tables.selection import select
 from edgewise.tables.splits import FEW_GROUPS, upper_share

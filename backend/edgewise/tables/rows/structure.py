@@ -9,6 +9,8 @@ from edgewise.tables.columns import Columns
 from edgewise.tables.description import TableNotice
 from edgewise.tables.questions import question
 from edgewise.tables.rows import likeness, times
+from edgewise.tables.rows.autocorrelation import Autocorrelation, autocorrelated, autocorrelation
+from edgewise.tables.rows.sorting import FEWEST_RUN_ROWS, Sorting, find_sorting
 from edgewise.tables.selection import Selection
 from edgewise.tables.table import Rows
 from edgewise.wording import counted, listing
@@ -65,7 +67,7 @@ def _by_likeness(sources: list[str], rows: Rows, selection: Selection, columns: 
         return RowStructure()
     judged = [name for name in sources if not times.is_calendar(columns, name)][: likeness.MOST_COLUMNS]
     keys = dict.fromkeys([*likeness.usable(columns), *judged])
-    sorting = likeness.sorting({name: columns.cells(name).values[rows] for name in keys}, run)
+    sorting = find_sorting({name: columns.cells(name).values[rows] for name in keys}, run)
     dated = order.time is not None or _follows_a_calendar(order.rows, columns)
     sorted_on = [] if dated else [columns.name(name) for name in sorting.keys]
     if columns.spec.rows == "independent":
@@ -73,19 +75,19 @@ def _by_likeness(sources: list[str], rows: Rows, selection: Selection, columns: 
 
     if order.time is not None:
         # What drifts with the calendar is the series itself, and not an effect of sorting.
-        sorting = likeness.Sorting([], run)
-    memories = {
-        columns.name(name): likeness.memory(columns.cells(name).values[rows], sorting)
+        sorting = Sorting([], run)
+    correlations = {
+        columns.name(name): autocorrelation(columns.cells(name).values[rows], sorting)
         for name in judged
         if name not in sorting.keys and columns.cells(name).levels is None
     }
-    alike = likeness.remembering(memories, len(rows))
+    alike = autocorrelated(correlations, len(rows))
     if sorting.last is not None and any(
         each.fades and each.correlation > VERY_STRONG for each in alike.values()
     ):
         # The key may be a clock by another name, such as an age or a depth, and is itself as slow as can be.
         key = columns.name(sorting.keys[-1])
-        memories[key] = alike[key] = likeness.Memory(1, True)
+        correlations[key] = alike[key] = Autocorrelation(1, True)
     if len(alike) < 2:
         return RowStructure(sorted_on=sorted_on)
     fading = sum(each.fades for each in alike.values())
@@ -98,7 +100,7 @@ def _by_likeness(sources: list[str], rows: Rows, selection: Selection, columns: 
 
     # In a file that is sorted on something, lesser keys that are not in the table leave some likeness too.
     evidence = fading if sorted_on else max(fading, strong)
-    in_time = evidence >= max(2, len(memories) * (2 / 3 if sorted_on else 1 / 4))
+    in_time = evidence >= max(2, len(correlations) * (2 / 3 if sorted_on else 1 / 4))
     answers = [("They are in the order of time", "time_series"), ("The file is only sorted", "independent")]
     asked = question(
         "row_order",
@@ -107,7 +109,7 @@ def _by_likeness(sources: list[str], rows: Rows, selection: Selection, columns: 
         alike,
         {label: {"rows": rows} for label, rows in (answers if in_time else answers[::-1])},
     )
-    surely = in_time and 2 * fading >= len(memories)
+    surely = in_time and 2 * fading >= len(correlations)
     return RowStructure(in_time, [] if surely else sorted_on or list(alike), questions=[asked])
 
 
@@ -115,9 +117,9 @@ def _follows_a_calendar(rows: Rows, columns: Columns) -> bool:
     """Whether the file is sorted on a year, a month or the like. A filter may keep only one of them."""
     rows = rows[:: 1 + len(rows) // likeness.MOST_ROWS]
     clocks = {name: columns.cells(name).values[rows] for name in times.clocks(columns)}
-    keys = likeness.sorting(clocks, np.zeros_like(rows)).keys
+    keys = find_sorting(clocks, np.zeros_like(rows)).keys
     # A `time` with a value for each row, at uneven steps, may be how long people survived.
-    return bool(keys) and len(np.unique(clocks[keys[0]])) * likeness.FEWEST_RUN_ROWS <= len(rows)
+    return bool(keys) and len(np.unique(clocks[keys[0]])) * FEWEST_RUN_ROWS <= len(rows)
 
 
 def _tell_of_groups(structure: RowStructure, selection: Selection, columns: Columns) -> None:

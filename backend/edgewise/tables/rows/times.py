@@ -4,7 +4,8 @@ import numpy as np
 
 from edgewise.tables.column_names import hint, words
 from edgewise.tables.columns import Columns, combinations
-from edgewise.tables.rows.likeness import MOST_ROWS, lag_correlation, noticeable, scores, usable
+from edgewise.tables.rows.autocorrelation import lag_correlation, noticeable
+from edgewise.tables.rows.likeness import MOST_ROWS, scores, usable
 from edgewise.tables.table import Floats, Rows
 
 IN_ORDER = 0.9
