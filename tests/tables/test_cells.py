@@ -161,6 +161,7 @@ def test_a_spreadsheets_day_numbers_are_dates(name):
         ("Day", (43831, 43832), True),
         ("time", (400, 43832), False),
         ("date", (1986, 1987), False),
+        ("date", (20100, 21915), False),
         ("votes_for_candidate", (43831, 43832), False),
         ("cost_per_day", (43831, 43832), False),
     ],

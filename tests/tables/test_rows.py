@@ -10,7 +10,7 @@ from edgewise.causal.critic import Critic
 from edgewise.causal.graph import Graph
 from edgewise.tables.prepare import leave_out_block, prepare
 from edgewise.tables.spec import DataSpec
-from tests.tables.files import noise, prepared, read, where
+from tests.tables.files import noise, prepared, read, refusal, where
 
 WAVES = noise(400, patient=np.arange(400) // 4, year=np.tile([1990, 1992, 1994, 1996], 100))
 CLINIC = np.random.default_rng(2).integers(25, size=400)
@@ -44,6 +44,9 @@ def test_a_sorted_file_is_no_time_series(keys, ascending):
         ("datasets", "EuStockMarkets", "series", []),
         ("datasets", "ChickWeight", "panel", ["Chick"]),
         ("Ecdat", "Grunfeld", "panel", ["firm"]),
+        ("AER", "TeachingRatings", "clustered", ["prof"]),
+        ("sampleSelection", "RandHIE", "panel", ["zper"]),
+        ("Stat2Data", "BritishUnions", "series", []),
         ("nlme", "MathAchieve", "clustered", ["School"]),
     ],
 )
@@ -55,8 +58,27 @@ def test_a_series_without_a_clock_is_asked_about_until_it_is_answered():
     frame = noise(500).apply(lambda column: lfilter([1], [1, -0.7], column))
     assert found(frame) == ("series", [], ["row_order"])
     answers = [choice.data for choice in prepared(frame).preparation.questions[0].choices]
-    assert [found(frame, **answer) for answer in answers] == [("series", [], []), ("independent", [], [])]
+    assert [answer["rows"] for answer in answers] == ["time_series", "autocorrelated", "independent"]
+    assert [found(frame, **answer) for answer in answers] == [("series", [], [])] * 2 + [("independent", [], [])]
     assert found(frame.assign(month=np.arange(500) // 50)) == ("series", [], [])
+
+
+def test_a_survey_listed_by_area_gets_a_series_tests_but_neither_its_name_nor_lags():
+    rng, area = np.random.default_rng(0), np.arange(900) // 30
+    frame = noise(900, rent=rng.normal(size=30)[area], jobless=rng.normal(size=30)[area])
+    result = prepared(frame)
+    assert (result.preparation.rows, result.sample.time_series) == ("autocorrelated", True)
+    assert not result.split.are_periods
+    assert refusal(prepared, frame, rows="autocorrelated", lags=[{"column": "a"}]).code == "lags_need_time"
+
+
+def test_numbers_of_any_name_group_the_rows_if_other_columns_describe_their_units():
+    rng = np.random.default_rng(0)
+    number = rng.integers(60, size=600)
+    units = noise(600, xq=number + 1, height=rng.normal(size=60)[number], senior=rng.integers(2, size=60)[number])
+    assert found(units) == ("clustered", ["xq"], [])
+    amounts = units.assign(height=(number - 20) ** 2, senior=number > 40)
+    assert found(amounts) == ("independent", [], [])
 
 
 def test_a_shuffled_series_is_put_in_order():

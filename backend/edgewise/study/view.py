@@ -19,7 +19,7 @@ from edgewise.study.scores import ScoreView
 from edgewise.study.snapshot import Snapshot
 from edgewise.study.state import ChosenEstimand, EdgeKind, LoopSettings, Origin, StoredEdge
 from edgewise.tables.preparation import BlockInfo, VariableFacts
-from edgewise.tables.spec import DataSpec
+from edgewise.tables.spec import DataSpec, RowKind
 
 
 class VariableView(VariableFacts):
@@ -55,7 +55,7 @@ class SessionView(BaseModel):
     data: DataSpec
     n_rows: int
     n_locked: int = 0
-    rows: Literal["independent", "time_series"] | None = None
+    rows: RowKind | None = None
     dependence: Kind | None = None
     group_by: list[str] = Field([], description="The columns that group the rows, whether stated or found")
     n_groups: int | None = None

@@ -34,7 +34,7 @@ _PLACES = _listed("""
 _ATTRIBUTES = _listed("""
     industry sector occupation occ job race ethnicity ethnic religion party language nationality marital
     drug treatment treat trt arm group grp condition type category kind code species variety genotype strain
-    breed brand method diet colour color diagnosis cause
+    breed brand method diet colour color diagnosis cause status
 """)
 _CATEGORIES = _PLACES | _ATTRIBUTES
 _AMOUNTS = _listed("""

@@ -8,6 +8,7 @@ from edgewise.causal.dependence import Kind
 from edgewise.causal.sample import VariableType
 from edgewise.problems import Notice
 from edgewise.tables.description import TableNotice
+from edgewise.tables.spec import RowKind
 
 
 class VariableFacts(BaseModel):
@@ -50,7 +51,7 @@ class Preparation(BaseModel):
 
     n_rows: int
     n_locked: int = 0
-    rows: Literal["independent", "time_series"]
+    rows: RowKind
     dependence: Kind = "independent"
     group_by: list[str] = Field([], description="The columns that group the rows, whether stated or found")
     n_groups: int | None = None

@@ -96,11 +96,11 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
     preparation = Preparation(
         n_rows=len(rows),
         n_locked=len(locked),
-        rows="time_series" if structure.in_time else "independent",
+        rows=structure.kind,
         dependence=dependence.kind,
         group_by=[columns.name(source) for source in order.group_by],
         n_groups=None if dependence.group_of_row is None else dependence.n_groups,
-        time_column=order.time_name if structure.in_time else None,
+        time_column=order.time_name if structure.kind == "time_series" else None,
         split_kind=split.kind,
         blocks=[
             BlockInfo(label=label, n_rows=n)

@@ -25,6 +25,8 @@ Name = Annotated[str, Field(max_length=200, pattern=r"\S"), AfterValidator(_stor
 Value = bool | Annotated[int, Field(ge=-(2**53), le=2**53)] | float | Text
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Count = Annotated[int, Field(ge=1, lt=2**31)]
+RowKind = Literal["independent", "time_series", "autocorrelated"]
+"""`autocorrelated` rows are like their neighbours, as by place or household, and are not in the order of time."""
 Operator = Literal["eq", "ne", "lt", "le", "gt", "ge", "in", "not_in", "missing", "present"]
 
 
@@ -181,7 +183,7 @@ class LeftOut(SpecPart):
 class DataSpec(SpecPart):
     variables: tuple[Name, ...] | None = Field(None, description="Default: every usable column")
     filters: tuple[Filter, ...] = Field((), max_length=200, description="All must hold")
-    rows: Literal["auto", "independent", "time_series"] = "auto"
+    rows: Literal["auto", RowKind] = "auto"
     relations: Relations = Field(
         "flexible",
         description="Scales, curves and products found from the data, or the papers' straight lines",

@@ -41,7 +41,10 @@ def split_rows(
     sizes = _sizes(validation, rows, order)
     block_of_row = np.repeat(np.arange(len(sizes)), sizes)
     whole_groups = order.group is not None and len(sizes) <= len(np.unique(order.group[rows]))
-    periods = not structure.sorted_on and not whole_groups and (structure.in_time or order.group is None)
+    may_be_in_time = structure.kind == "time_series" or (
+        structure.kind == "independent" and order.group is None
+    )
+    periods = may_be_in_time and not structure.sorted_on and not whole_groups
     return Split("blocks", block_of_row, _labels(sizes, rows, order, columns), periods)
 
 

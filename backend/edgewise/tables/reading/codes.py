@@ -26,6 +26,7 @@ FEWEST_SUBJECTS = 5
 LONGEST_RATING = 7
 ROWS_A_CATEGORY = 3
 SERIAL_DIGITS = 9
+FEWEST_UNITS = 20
 
 
 def find_codes(columns: list[TypedColumn], source: Source) -> None:
@@ -105,6 +106,25 @@ class _Company:
         crossed = self._crossed(values, [each for each in self.columns if each.column.name != name])
         return any(n_pairs == n_groups and 2 * n_groups <= n_rows for n_rows, n_groups, n_pairs in crossed)
 
+    def is_key(self, name: str, values: Floats) -> bool:
+        """Whether the values are a key to units with attributes of their own, as a teacher's number is to her age.
+
+        Two other columns must be constant for each value. One must have many values, which jump about from one number
+        to the next as no function of an amount does.
+        """
+        own, constant, rough = values[self.rows], 0, False
+        for other, score in self._scores.items():
+            both = ~np.isnan(own + score)
+            pairs = np.unique(own[both] + 1j * score[both])
+            if other == name or not FEWEST_UNITS <= len(pairs) <= both.sum() - FEWEST_UNITS:
+                continue
+            if np.diff(pairs.real).all():
+                constant += 1
+                is_varied = len(np.unique(pairs.imag)) >= FEWEST_UNITS
+                # Von Neumann's ratio is 2 for values in a random order, and near 0 for a curve.
+                rough |= is_varied and np.mean(np.diff(pairs.imag) ** 2) > pairs.imag.var()
+        return constant >= 2 and rough
+
     def tells_apart(self, values: Floats, groups: list[TypedColumn]) -> bool:
         """Whether recurring values hardly recur within one of these columns' groups, as pupils' in a school."""
         own = values[self.rows]
@@ -159,6 +179,9 @@ class _WholeNumbers:
             return self.in_runs or is_even or self.company.tells_apart(self.values, self.company.columns)
         if self.rows_a_value == 1:
             return (named == "category" and (self.numbered or self.digits > 3)) or self._is_serial()
+        may_be_key = not named and (self.numbered or (self.in_runs and self.digits > 4))
+        if may_be_key and self.company.is_key(self.name, self.values):
+            return True
         is_listed = self.numbered and self.in_runs and self.rows_a_value < 2 * ROWS_A_CATEGORY
         return is_listed and not named and not self.trend.smooth
 

@@ -9,10 +9,10 @@ from edgewise.tables.column_names import names_date, words
 from edgewise.tables.reading.times import Times, midnight, seconds_of_day
 from edgewise.tables.table import DAY, Floats
 
-SMALLEST_STAMP = 1e4
-"""A spreadsheet's number of a day in 1927. Years, days of the year and days of follow-up are smaller."""
+SMALLEST_STAMP = 2e4
+"""A spreadsheet's number of a day in 1954."""
 
-_SERIAL_1970, _SERIAL_1982, _SERIAL_2050, _SERIAL_2091 = 25_569, 30_000, 55_000, 70_000
+_SERIAL_1927, _SERIAL_1970, _SERIAL_1982, _SERIAL_2050, _SERIAL_2091 = 10_000, 25_569, 30_000, 55_000, 70_000
 _TIME_NAME = re.compile(r"(?i)(^|[^a-z])(date|datum|day|datetime|time|timestamp)($|[^a-z])")
 
 
@@ -35,9 +35,10 @@ def _are_serials(values: Floats, name: str, insist: bool, plain: bool) -> bool:
     if insist:
         return bool(0 < low <= high < 1e5)
     if plain:
-        return bool(re.search("(?i)date|datum", name) and 2e4 < low <= high < _SERIAL_2091)
+        return bool(re.search("(?i)date|datum", name) and SMALLEST_STAMP < low <= high < _SERIAL_2091)
     if names_date(name):
-        return bool(0 < low <= high < _SERIAL_2091 and np.nanmedian(values) > SMALLEST_STAMP)
+        # SAS and Stata count from 1960 and R from 1970, so their days would pass for a spreadsheet's before 1970.
+        return bool(low > 0 and _SERIAL_1970 < high < _SERIAL_2091 and np.nanmedian(values) > _SERIAL_1927)
     return words(name) in (["day"], ["time"]) and bool(_SERIAL_1982 < low <= high < _SERIAL_2050)
 
 

@@ -12,37 +12,55 @@ from edgewise.tables.rows import likeness, times
 from edgewise.tables.rows.autocorrelation import Autocorrelation, autocorrelated, autocorrelation
 from edgewise.tables.rows.sorting import FEWEST_RUN_ROWS, Sorting, find_sorting
 from edgewise.tables.selection import Selection
-from edgewise.tables.table import Rows
+from edgewise.tables.spec import RowKind
+from edgewise.tables.table import Floats, Rows
 from edgewise.wording import counted, listing
 
 STRONG, VERY_STRONG = 0.5, 0.8
 ROWS_TO_TELL = 10
 """Shorter groups cannot show whether their rows are in time."""
+ANSWERS: dict[RowKind, str] = {
+    "time_series": "They are in the order of time",
+    "autocorrelated": "Neighbours are related",
+    "independent": "The file is only sorted",
+}
+ASSUMED: dict[RowKind, str] = {
+    "time_series": "they are taken as a time series, which keeps tests valid either way",
+    "autocorrelated": "neighbours are taken as related (autocorrelated), which keeps tests valid either way",
+    "independent": "they are taken as independent",
+}
 
 
 @dataclass
 class RowStructure:
     """`sorted_on` names columns, other than times, that may explain the order of the rows."""
 
-    in_time: bool = False
+    kind: RowKind = "independent"
     sorted_on: list[str] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     questions: list[TableNotice] = field(default_factory=list)
 
+    @property
+    def in_time(self) -> bool:
+        """Whether the rows get a series' methods, which need only that the order matters."""
+        return self.kind != "independent"
+
 
 def structure_of(sources: list[str], selection: Selection, columns: Columns) -> RowStructure:
     spec, order, rows = columns.spec, selection.order, selection.passed
-    if spec.rows == "independent" and spec.lags:
+    if spec.rows in ("independent", "autocorrelated") and spec.lags:
         raise Invalid(
             "lags_need_time",
-            "Independent rows have no order to lag by. Remove the lags, or make the rows a time series.",
+            f"{spec.rows.capitalize()} rows have no order to lag by. Remove the lags, or make the rows a time series.",
         )
     if spec.rows == "time_series" or spec.lags:
-        structure = RowStructure(in_time=True)
+        structure = RowStructure("time_series")
+    elif spec.rows == "autocorrelated":
+        structure = RowStructure("autocorrelated")
     elif spec.rows == "auto" and _keeps_time(selection, columns):
         kind = "a time series" if order.group is None else "a time series in each group (a panel)"
         message = f"The rows follow {order.time_name}, so they are taken as {kind}."
-        structure = RowStructure(in_time=True, notices=[Notice("time_series", message)])
+        structure = RowStructure("time_series", notices=[Notice("time_series", message)])
     else:
         structure = _by_likeness(sources, rows[: likeness.MOST_ROWS], selection, columns)
     if spec.group_by is None and order.group is not None:
@@ -95,22 +113,31 @@ def _by_likeness(sources: list[str], rows: Rows, selection: Selection, columns: 
     said = f"Neighbouring rows are alike in {listing(alike, 4)}"
     if dated and max(fading, strong) >= 2:
         return RowStructure(
-            True, notices=[Notice("time_series", f"{said}, so the rows are taken as a time series.")]
+            "time_series", notices=[Notice("time_series", f"{said}, so the rows are taken as a time series.")]
         )
 
     # In a file that is sorted on something, lesser keys that are not in the table leave some likeness too.
     evidence = fading if sorted_on else max(fading, strong)
-    in_time = evidence >= max(2, len(correlations) * (2 / 3 if sorted_on else 1 / 4))
-    answers = [("They are in the order of time", "time_series"), ("The file is only sorted", "independent")]
+    kind: RowKind = "independent"
+    if evidence >= max(2, len(correlations) * (2 / 3 if sorted_on else 1 / 4)):
+        drifting = sum(_drifts(each, columns.cells(name).values[rows]) for name, each in alike.items())
+        kind = "time_series" if dated or 3 * drifting >= 2 * len(correlations) else "autocorrelated"
     asked = question(
         "row_order",
-        f"{said}. Are the rows in the order of time, or is the file only sorted? For now they are taken as "
-        + ("a time series, which keeps tests valid either way." if in_time else "independent."),
+        f"{said}. Are the rows in the order of time, are neighbours related in another way, such as by place or "
+        f"household, or is the file only sorted? For now {ASSUMED[kind]}.",
         alike,
-        {label: {"rows": rows} for label, rows in (answers if in_time else answers[::-1])},
+        {ANSWERS[each]: {"rows": each} for each in (kind, *ANSWERS)},
     )
-    surely = in_time and 2 * fading >= len(correlations)
-    return RowStructure(in_time, [] if surely else sorted_on or list(alike), questions=[asked])
+    surely = kind != "independent" and 2 * fading >= len(correlations)
+    return RowStructure(kind, [] if surely else sorted_on or list(alike), questions=[asked])
+
+
+def _drifts(correlation: Autocorrelation, values: Floats) -> bool:
+    """Most columns of a series drift. In a survey listed by area, a few do, or they keep one value for a whole area."""
+    return bool(
+        correlation.fades and correlation.correlation > STRONG and np.mean(np.diff(values) == 0) < 0.5
+    )
 
 
 def _follows_a_calendar(rows: Rows, columns: Columns) -> bool:

@@ -16,10 +16,12 @@ const KINDS: Record<NonNullable<Preparation["dependence"]>, string> = {
 };
 
 /** What the rows were taken for, such as “a panel: 200 groups by subject, in the order of year”. */
-export function kindOfRows({ dependence = "independent", group_by = [], n_groups, time_column }: Preparation): string {
+export function kindOfRows(preparation: Preparation): string {
+  const { rows, dependence = "independent", group_by = [], n_groups, time_column } = preparation;
+  const kind = rows === "autocorrelated" ? "autocorrelated rows" : KINDS[dependence];
   const by = group_by.length > 0 ? ` by ${listed(group_by)}` : "";
   const groups = n_groups ? `: ${count(n_groups, "group")}${by}` : "";
-  return `${KINDS[dependence]}${groups}${time_column ? `, in the order of ${time_column}` : ""}`;
+  return `${kind}${groups}${time_column ? `, in the order of ${time_column}` : ""}`;
 }
 
 export function RowsTab({ spec, columns, change, found }: Editing & { found?: Preparation | null }) {
@@ -51,7 +53,7 @@ export function RowsTab({ spec, columns, change, found }: Editing & { found?: Pr
       )}
       <Section
         title="Kind of rows"
-        hint="In a time series neighbouring rows are alike, so tests count fewer of them, and validation holds out whole blocks."
+        hint="Where neighbouring rows are alike (autocorrelated), by time, place or household, tests count fewer of them, and validation holds out whole blocks."
       >
         <div className="row">
           <Segmented
@@ -59,6 +61,7 @@ export function RowsTab({ spec, columns, change, found }: Editing & { found?: Pr
             options={[
               { value: "auto", label: `Detect${rows === "auto" && found ? ` (${found.rows.replace("_", " ")})` : ""}` },
               { value: "independent", label: "Independent" },
+              { value: "autocorrelated", label: "Related neighbours" },
               { value: "time_series", label: "Time series" },
             ]}
             value={rows}
