@@ -59,7 +59,9 @@ def test_a_series_without_a_clock_is_asked_about_until_it_is_answered():
     assert found(frame) == ("series", [], ["row_order"])
     answers = [choice.data for choice in prepared(frame).preparation.questions[0].choices]
     assert [answer["rows"] for answer in answers] == ["time_series", "autocorrelated", "independent"]
-    assert [found(frame, **answer) for answer in answers] == [("series", [], [])] * 2 + [("independent", [], [])]
+    assert [found(frame, **answer) for answer in answers] == [("series", [], [])] * 2 + [
+        ("independent", [], [])
+    ]
     assert found(frame.assign(month=np.arange(500) // 50)) == ("series", [], [])
 
 
@@ -68,14 +70,16 @@ def test_a_survey_listed_by_area_gets_a_series_tests_but_neither_its_name_nor_la
     frame = noise(900, rent=rng.normal(size=30)[area], jobless=rng.normal(size=30)[area])
     result = prepared(frame)
     assert (result.preparation.rows, result.sample.time_series) == ("autocorrelated", True)
-    assert not result.split.are_periods
+    assert not result.split.periods
     assert refusal(prepared, frame, rows="autocorrelated", lags=[{"column": "a"}]).code == "lags_need_time"
 
 
 def test_numbers_of_any_name_group_the_rows_if_other_columns_describe_their_units():
     rng = np.random.default_rng(0)
     number = rng.integers(60, size=600)
-    units = noise(600, xq=number + 1, height=rng.normal(size=60)[number], senior=rng.integers(2, size=60)[number])
+    units = noise(
+        600, xq=number + 1, height=rng.normal(size=60)[number], senior=rng.integers(2, size=60)[number]
+    )
     assert found(units) == ("clustered", ["xq"], [])
     amounts = units.assign(height=(number - 20) ** 2, senior=number > 40)
     assert found(amounts) == ("independent", [], [])

@@ -119,6 +119,6 @@ def _storable(cells: "Series[Any]") -> "Series[Any]":
     if isinstance(kind := cells.dtype, pd.CategoricalDtype) and not (
         kind.ordered and kind.categories.dtype.kind in "if"
     ):
-        return cells.cat.rename_categories(str)
+        return pd.Series(cells.cat.rename_categories(str))
     # Parquet refuses a column that mixes numbers and text; as text, the reader makes sense of it.
     return cells.astype("string") if str(cells.dtype) == "object" else cells

@@ -26,7 +26,7 @@ def as_times(values: Floats, name: str, insist: bool = False, plain: bool = Fals
     days = np.where(values == 0, np.nan, values)
     named = insist or bool(_TIME_NAME.search(name)) or (not plain and names_date(name))
     if named and _are_serials(values if plain else days, name, insist, plain):
-        return np.round((days - _SERIAL_1970) * DAY)
+        return np.asarray(np.round((days - _SERIAL_1970) * DAY))
     return _from_stamps(values, named)
 
 

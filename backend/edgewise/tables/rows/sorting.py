@@ -11,6 +11,7 @@ from edgewise.tables.table import Floats, Rows
 MOST_KEYS = 5
 IN_ORDER = 0.95
 FEWEST_RUN_ROWS = 4
+FEWEST_MOVES = 8
 
 
 class Sorting(NamedTuple):
@@ -49,8 +50,10 @@ def _runs_of_key(values: Floats, cell: Rows) -> Rows | None:
     counts, sizes = np.bincount(kinds), np.bincount(cell)
     by_chance = np.count_nonzero(inside) - np.sum(counts * (counts - 1) / sizes[cell[_firsts(kinds)]])
     in_runs = len(moves) <= 1.1 * (len(counts) - len(sizes)) and len(moves) < by_chance / 2
-    monotone = len(moves) >= 8 and max(np.mean(moves > 0), np.mean(moves < 0)) >= IN_ORDER
-    return runs if in_runs or monotone else None
+    monotone = len(moves) >= FEWEST_MOVES and max(np.mean(moves > 0), np.mean(moves < 0)) >= IN_ORDER
+    # A measurement that comes in many runs, in no order, is not a key. It describes clusters that have no label.
+    may_be_label = len(moves) < FEWEST_MOVES or not (values % 1).any()
+    return runs if (in_runs and may_be_label) or monotone else None
 
 
 def _firsts(numbers: Rows) -> Rows:
