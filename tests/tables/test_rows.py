@@ -67,11 +67,25 @@ def test_a_series_without_a_clock_is_asked_about_until_it_is_answered():
 
 def test_a_survey_listed_by_area_gets_a_series_tests_but_neither_its_name_nor_lags():
     rng, area = np.random.default_rng(0), np.arange(900) // 30
-    frame = noise(900, rent=rng.normal(size=30)[area], jobless=rng.normal(size=30)[area])
+    frame = noise(900, rent=rng.normal(size=30)[area], jobless=rng.normal(size=15)[area // 2])
     result = prepared(frame)
     assert (result.preparation.rows, result.sample.time_series) == ("autocorrelated", True)
     assert not result.split.periods
     assert refusal(prepared, frame, rows="autocorrelated", lags=[{"column": "a"}]).code == "lags_need_time"
+
+
+@pytest.mark.parametrize("spec", [{}, {"locked_share": 0.2}])
+def test_measurements_of_areas_without_a_label_group_the_rows_and_stay_variables(spec):
+    rng = np.random.default_rng(0)
+    area = rng.integers(40, size=900)
+    result = prepared(noise(900, rent=rng.normal(size=40)[area], jobless=rng.normal(size=40)[area]), **spec)
+    assert (result.preparation.dependence, result.sample.names) == (
+        "clustered",
+        ("a", "b", "rent", "jobless"),
+    )
+    halves = pd.Series(result.split.block_of_row).groupby(area[result.table_rows])
+    assert (halves.ngroups, set(halves.nunique())) == (result.preparation.n_groups, {1})
+    assert set(halves.size()) <= set(np.bincount(area))
 
 
 def test_numbers_of_any_name_group_the_rows_if_other_columns_describe_their_units():
@@ -222,3 +236,10 @@ def test_choosing_linear_relations_unlocks_no_row():
 def test_of_two_labels_for_the_same_subjects_the_complete_one_groups_the_rows():
     frame = WAVES.assign(patient=WAVES.patient.mask(WAVES.patient == 7), subject=WAVES.patient)
     assert found(frame)[:2] == ("panel", ["subject"])
+
+
+def test_a_product_with_a_dummy_makes_no_clusters_of_an_amounts_ties():
+    rng = np.random.default_rng(0)
+    treated = np.arange(900) < 60
+    wage = np.where(treated, rng.uniform(0, 99, 900), rng.integers(100, size=900) + 0.5)
+    assert found(noise(900, wage=wage, product=wage * treated))[1] == []

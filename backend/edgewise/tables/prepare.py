@@ -15,6 +15,7 @@ from edgewise.tables.filters import refuse_empty
 from edgewise.tables.lone_values import lone_value_notices
 from edgewise.tables.preparation import BlockInfo, Preparation, VariableInfo
 from edgewise.tables.questions import column_questions
+from edgewise.tables.rows.groups import stands_for_a_label
 from edgewise.tables.rows.locking import locked_rows
 from edgewise.tables.rows.order import Order
 from edgewise.tables.rows.structure import RowStructure, structure_of
@@ -76,7 +77,8 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
     questions += column_questions([each.info.source for each in variables if not each.info.lag], columns)
     notices += detection_limit_notices(sources, columns)
     variables = with_parts(variables, len(rows), columns, notices, questions)
-    if order.group_by and {each.info.source for each in variables}.issuperset(order.group_by):
+    labels = {source for source in order.group_by if not stands_for_a_label(columns, source)}
+    if labels and labels <= {each.info.source for each in variables}:
         order = order.within_groups()
     order = order.for_splitting(rows, bool(spec.group_by))
     split = split_rows(spec.validation, rows, structure, order, columns)

@@ -11,6 +11,7 @@ import numpy as np
 
 from edgewise.tables.column_names import hint, names_code, names_place, words
 from edgewise.tables.description import MAX_LEVELS
+from edgewise.tables.keys import attributes_of
 from edgewise.tables.reading.cells import FEW_VALUES
 from edgewise.tables.reading.raw import Source
 from edgewise.tables.reading.trends import Trend, trend
@@ -26,7 +27,6 @@ FEWEST_SUBJECTS = 5
 LONGEST_RATING = 7
 ROWS_A_CATEGORY = 3
 SERIAL_DIGITS = 9
-FEWEST_UNITS = 20
 
 
 def find_codes(columns: list[TypedColumn], source: Source) -> None:
@@ -107,23 +107,11 @@ class _Company:
         return any(n_pairs == n_groups and 2 * n_groups <= n_rows for n_rows, n_groups, n_pairs in crossed)
 
     def is_key(self, name: str, values: Floats) -> bool:
-        """Whether the values are a key to units with attributes of their own, as a teacher's number is to her age.
-
-        Two other columns must be constant for each value. One must have many values, which jump about from one number
-        to the next as no function of an amount does.
-        """
-        own, constant, rough = values[self.rows], 0, False
-        for other, score in self._scores.items():
-            both = ~np.isnan(own + score)
-            pairs = np.unique(own[both] + 1j * score[both])
-            if other == name or not FEWEST_UNITS <= len(pairs) <= both.sum() - FEWEST_UNITS:
-                continue
-            if np.diff(pairs.real).all():
-                constant += 1
-                is_varied = len(np.unique(pairs.imag)) >= FEWEST_UNITS
-                # Von Neumann's ratio is 2 for values in a random order, and near 0 for a curve.
-                rough |= is_varied and np.mean(np.diff(pairs.imag) ** 2) > pairs.imag.var()
-        return constant >= 2 and rough
+        others = [score for other, score in self._scores.items() if other != name]
+        if len(others) < 2:
+            return False
+        attributes = attributes_of(values[self.rows], np.column_stack(others))
+        return attributes.n_columns >= 2 and attributes.unrelated
 
     def tells_apart(self, values: Floats, groups: list[TypedColumn]) -> bool:
         """Whether recurring values hardly recur within one of these columns' groups, as pupils' in a school."""
@@ -179,7 +167,7 @@ class _WholeNumbers:
             return self.in_runs or is_even or self.company.tells_apart(self.values, self.company.columns)
         if self.rows_a_value == 1:
             return (named == "category" and (self.numbered or self.digits > 3)) or self._is_serial()
-        may_be_key = not named and (self.numbered or (self.in_runs and self.digits > 4))
+        may_be_key = not named and (self.numbered or (self.in_runs and self.ascending and not self.are_years))
         if may_be_key and self.company.is_key(self.name, self.values):
             return True
         is_listed = self.numbered and self.in_runs and self.rows_a_value < 2 * ROWS_A_CATEGORY
@@ -248,6 +236,14 @@ class _WholeNumbers:
     def in_runs(self) -> bool:
         """Each value has several rows, and they follow each other."""
         return self.rows_a_value >= 1.5 and int(np.count_nonzero(np.diff(self.present))) < len(self.distinct)
+
+    @property
+    def ascending(self) -> bool:
+        return bool((np.diff(self.present) >= 0).all())
+
+    @property
+    def are_years(self) -> bool:
+        return bool(1800 < self.distinct[0] < self.distinct[-1] < 2200)
 
     @property
     def balanced(self) -> bool:

@@ -8,8 +8,9 @@ import numpy as np
 from edgewise.tables.column_names import hint, names_place, words
 from edgewise.tables.columns import Columns, combinations
 from edgewise.tables.description import MAX_LEVELS, Column
+from edgewise.tables.keys import attributes_of
 from edgewise.tables.rows import likeness, times
-from edgewise.tables.table import Floats, Rows, evenly
+from edgewise.tables.table import PROFILE_ROWS, Floats, Rows, evenly
 
 FEWEST_GROUPS = 5
 MANY_GROUPS = 10
@@ -62,7 +63,8 @@ def find_groups(columns: Columns) -> Grouping:
             if _are_nested(name, outer, columns, clocks):
                 return Grouping((outer, name))
 
-    return _clusters({name: (roles[name], group) for name, group in groups.items()}, columns)
+    labelled = _clusters({name: (roles[name], group) for name, group in groups.items()}, columns)
+    return labelled if labelled.names else _unlabelled_clusters(columns)
 
 
 def _clusters(candidates: dict[str, tuple[Role, Rows]], columns: Columns) -> Grouping:
@@ -96,6 +98,39 @@ def _clusters(candidates: dict[str, tuple[Role, Rows]], columns: Columns) -> Gro
     return Grouping()
 
 
+def _unlabelled_clusters(columns: Columns) -> Grouping:
+    """Measurements of areas may have been joined to people's rows without the areas' names. One of them then serves."""
+    spec, described = columns.spec, columns.table.description.columns
+    if (
+        spec.lags
+        or spec.time_column
+        or spec.rows == "time_series"
+        or any(each.type == "time" for each in described)
+    ):
+        return Grouping()
+    names = [each.name for each in described if _is_measurement(each, columns)][: likeness.MOST_COLUMNS]
+    if len(names) < 2:
+        return Grouping()
+    rows = evenly(columns.n_rows, PROFILE_ROWS)
+    ranks = np.column_stack([likeness.scores(columns, name, rows) for name in names])
+    # The key's own column is a smooth function of it, and so counts for nothing.
+    keys = [name for name, key in zip(names, ranks.T, strict=True) if attributes_of(key, ranks).unrelated]
+    groups = {name: numbered(columns, (name,)) for name in keys[:MOST_CANDIDATES]}
+    # Smaller groups would change few tests, and would hide a likeness of neighbours that reaches further.
+    groups = {
+        name: group for name, group in groups.items() if _repeats(group) and 2 * group.max() < len(group)
+    }
+    if not groups:
+        return Grouping()
+    return Grouping((max(groups, key=lambda name: _design_effect(name, groups[name], rows, columns)),))
+
+
+def _is_measurement(column: Column, columns: Columns) -> bool:
+    return (
+        column.type == "continuous" and not column.set_aside and not times.is_calendar(columns, column.name)
+    )
+
+
 def numbered(columns: Columns, names: tuple[str, ...]) -> Rows:
     """Each row's group. A row whose label is missing is a group of its own."""
     keys = [columns.cells(name).values for name in names]
@@ -103,11 +138,19 @@ def numbered(columns: Columns, names: tuple[str, ...]) -> Rows:
     return combinations([*keys, np.cumsum(unlabelled) * unlabelled * 1.0] if unlabelled.any() else keys)
 
 
+def stands_for_a_label(columns: Columns, source: str) -> bool:
+    """Whether a grouping column is a measurement that was found to tell unlabelled clusters apart."""
+    column = columns.described[source]
+    return columns.spec.group_by is None and _is_measurement(column, columns) and not _role(column, columns)
+
+
 def is_identifier(columns: Columns, source: str) -> bool:
     """Whether a grouping column only labels rows, and so is no variable unless it is chosen."""
     column = columns.described[source]
-    is_category = (columns.change(source).type or column.type) == "categorical"
-    return not is_category or hint(source) in ("identifier", "subject")
+    has_levels = (columns.change(source).type or column.type) == "categorical"
+    if stands_for_a_label(columns, source):
+        return False
+    return not has_levels or hint(source) in ("identifier", "subject")
 
 
 def _role(column: Column, columns: Columns) -> Role | None:

@@ -5,7 +5,7 @@ import numpy as np
 from edgewise.problems import Invalid
 from edgewise.tables.columns import Columns
 from edgewise.tables.rows.autocorrelation import lag_correlation, noticeable
-from edgewise.tables.rows.groups import is_identifier
+from edgewise.tables.rows.groups import is_identifier, stands_for_a_label
 from edgewise.tables.rows.order import Order, stated_order
 from edgewise.tables.rows.structure import structure_of
 from edgewise.tables.selection import select
@@ -32,7 +32,9 @@ def locked_rows(rows: Rows, in_time: bool, order: Order, sources: list[str], col
         in_time = structure_of(sources, selection, flexible).in_time
         return rows[np.isin(rows, locked_rows(selection.passed, in_time, selection.order, sources, flexible))]
     # A found group that may be a variable has to be on both sides, or its levels could not be checked.
-    whole = bool(spec.group_by) or all(is_identifier(columns, name) for name in order.group_by)
+    whole = bool(spec.group_by) or all(
+        is_identifier(columns, name) or stands_for_a_label(columns, name) for name in order.group_by
+    )
     n_runs = len(np.unique(order.run[rows]))
     many = whole and n_runs > FEW_GROUPS and order.group is not None
     at_the_end = in_time and not many and spec.locked_share * len(rows) >= n_runs
