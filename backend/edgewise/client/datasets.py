@@ -114,11 +114,11 @@ def _storable(cells: "Series[Any]") -> "Series[Any]":
     import pandas as pd
 
     if isinstance(cells.dtype, pd.PeriodDtype):
-        return cells.dt.to_timestamp()
+        return pd.Series(cells.dt.to_timestamp())
     # Parquet keeps only categories of text, which those of `pandas.cut` are not. Ordered numbers keep their unit.
     if isinstance(kind := cells.dtype, pd.CategoricalDtype) and not (
         kind.ordered and kind.categories.dtype.kind in "if"
     ):
-        return pd.Series(cells.cat.rename_categories(str))
+        return cells.cat.rename_categories(str)
     # Parquet refuses a column that mixes numbers and text; as text, the reader makes sense of it.
     return cells.astype("string") if str(cells.dtype) == "object" else cells
