@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from edgewise.causal.critic import Critic
+from edgewise.causal.sample import Sample, Variable
 from edgewise.causal.statistics.missing_values import MissingValueModel
 
 
@@ -40,3 +42,14 @@ def test_a_total_is_filled_with_the_sum_of_its_parts(rng):
     gappy = np.where(rng.random(rows.shape) < 0.35, np.nan, rows)
     filled = MissingValueModel.of(gappy, 40).fill(gappy)[0]
     np.testing.assert_allclose(filled[:, 0], filled[:, 2] + filled[:, 3], atol=0.01)
+
+
+def test_gaps_in_a_short_table_leave_little_association_between_the_effects_of_a_cause(rng):
+    def left_between_effects():
+        causes = rng.standard_normal((80, 2))
+        rows = np.hstack([causes, 1.5 * causes.sum(axis=1, keepdims=True) + rng.standard_normal((80, 18))])
+        rows[rng.random(rows.shape) < 0.2] = np.nan
+        critic = Critic.of(Sample(tuple(Variable(f"v{at}") for at in range(20)), rows, relations="linear"))
+        return [critic.test(f"v{at}", f"v{at + 1}", ["v0", "v1"]).effect for at in range(2, 20, 2)]
+
+    assert abs(np.mean([left_between_effects() for _ in range(10)])) < 0.09

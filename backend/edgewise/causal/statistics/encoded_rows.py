@@ -78,9 +78,9 @@ class EncodedRows:
 
     def missing_value_model(self) -> MissingValueModel:
         few = self.rows[thinned(len(self.rows), _WARM_UP_ROWS)]
-        model = MissingValueModel.of(self.columns(few), sum(self.widths))
+        model = MissingValueModel.of(columns := self.columns(few), sum(self.widths))
         if len(few) == len(self.rows):
-            return model
+            return model.less_biased(columns)
         steps = int(np.clip(_ROWS_IN_ALL_STEPS // len(self.rows), _FEWEST_STEPS, MOST_STEPS))
         return model.fitted(lambda: map(self.columns, chunks(self.rows)), sum(self.widths), steps)
 

@@ -47,7 +47,8 @@ def class_probabilities(design: Floats, counts: Floats) -> Floats:
     if loss > -np.sum(observed * unrelated):
         slopes, (loss, probabilities) = unrelated, evaluate(unrelated)
     # What only guides the steps may have single precision.
-    guide, blocks = design if is_small else design.astype(np.float32), None
+    guide: Floats = design.astype(float if is_small else np.dtype(np.float32), copy=False)
+    blocks = None
     for _ in range(_MOST_STEPS):
         checkpoint()
         expected = probabilities * rows

@@ -18,7 +18,7 @@ MOST_STEPS = 60
 _BATCH_CELLS = 200_000
 _SMALL_STEP, _SMALL_STEP_OF_TERMS = 0.02, 0.15
 """In standard errors. A product of two rare levels can drift for ever, as no row pins it down."""
-_REMEMBERED_STEPS = 5
+_REMEMBERED_STEPS, _LAST_STEPS = 5, 2
 _CHOLESKY_FROM = 16
 """Smaller matrices are inverted faster all at once."""
 
@@ -70,6 +70,7 @@ class MissingValueModel:
         moments, history = self._moments, deque[tuple[Floats, Floats]](maxlen=_REMEMBERED_STEPS)
         for _ in range(most_steps):
             after, n = _model_of(moments)._step(chunks)
+            after += _ridge(len(self.mean), n)
             of_lines, of_all = (
                 _size(moments, after, each) * np.sqrt(n) for each in (n_lines, len(self.mean))
             )
@@ -78,6 +79,17 @@ class MissingValueModel:
             history.append((moments, after))
             moments = _extrapolated(history)
         return _model_of(after)
+
+    def less_biased(self, columns: Floats) -> "MissingValueModel":
+        """After a few steps without the ridge.
+
+        The ridge acts as an error of measurement, so that the effects of a common cause seem to be associated. These
+        steps undo that where the rows say much, and are too few to overfit where they say little.
+        """
+        model = self
+        for _ in range(_LAST_STEPS):
+            model = _model_of(model._step(lambda: [columns])[0] + _ridge(len(self.mean), np.inf))
+        return model
 
     @property
     def _moments(self) -> Floats:
@@ -95,10 +107,10 @@ class MissingValueModel:
             n += len(filled)
             sums[:-1, :-1] += filled.T @ filled + unknown
             sums[-1] = sums[:, -1] = sums[-1] + np.append(filled.sum(axis=0), len(filled))
-        return sums / n + _ridge(width, n), n
+        return sums / n, n
 
 
-def _ridge(width: int, n: int) -> Floats:
+def _ridge(width: int, n: float) -> Floats:
     """With few rows a column, the likelihood peaks at a singular matrix that is sure of every missing value."""
     return np.pad((1e-8 + (width / n) ** 2) * np.eye(width), (0, 1))
 
