@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from tests.effects.panels import TWO_WAY, staggered
 from tests.formats.programs import rscript, run
 from tests.sessions import ok, start, table
 
@@ -280,6 +281,33 @@ def test_a_script_adjusts_for_the_step_before_where_series_wander(api, tmp_path,
     assert "previous value" in api.get(f"{session.url}/report").text
     assert printed_effect(language, tmp_path, monkeypatch) == pytest.approx(
         [ours[key] for key in ("estimate", "low", "high")], abs=ours["standard_error"] / 10
+    )
+
+
+@pytest.mark.parametrize("language", ["r", "python"])
+def test_a_script_adjusts_for_a_trend(api, tmp_path, monkeypatch, language):
+    rows = table("x; y", rows=90).add(np.linspace(0, 8, 90), axis=0)
+    session = start(api, rows, rows="time_series")
+    ok(session.change("PUT", "/graph", text="x [e] y [o] x -> y", format="dagitty"))
+    ours = exported(session, tmp_path)
+    assert ours["low"] < 0 < ours["high"]
+    assert printed_effect(language, tmp_path, monkeypatch) == pytest.approx(
+        [ours[key] for key in ("estimate", "low", "high")], abs=1e-6
+    )
+
+
+@pytest.mark.parametrize("language", ["r", "python"])
+@pytest.mark.parametrize(("adopters", "estimator"), [(12, None), (1, None), (12, "regression")])
+def test_a_script_holds_a_panels_groups_and_periods_fixed(
+    api, tmp_path, monkeypatch, adopters, estimator, language
+):
+    session = start(api, staggered(np.random.default_rng(1), adopters)[0])
+    ok(session.change("PUT", "/graph", text=TWO_WAY, format="dagitty"))
+    ok(session.change("PUT", "/query", exposure="x", outcome="y", estimator=estimator))
+    ours = exported(session, tmp_path)
+    assert ("difference in differences" in api.get(f"{session.url}/report").text) == (not estimator)
+    assert printed_effect(language, tmp_path, monkeypatch) == pytest.approx(
+        [ours[key] for key in ("estimate", "low", "high")], abs=ours["standard_error"] / 20
     )
 
 

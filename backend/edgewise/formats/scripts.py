@@ -16,6 +16,9 @@ from edgewise.formats.renaming import renaming_notices, stand_ins
 from edgewise.formats.spreadsheet import as_text
 from edgewise.formats.templating import render
 
+TIME = ".time"
+"""Like a lag's name, it begins with a dot, as no variable's does in a script."""
+
 
 class ScriptedContrast(NamedTuple):
     """A weighted sum of the mean outcomes at these levels of the exposure."""
@@ -48,7 +51,8 @@ class ScriptedEffect:
 
     `smooth` are the covariates that can bear a spline, and `modifiers` those that the effect may vary with.
     `products` are those that an instrumental or front-door estimate allowed for, and `stages` weight for gaps.
-    `periods` says that a panel's groups may share shocks, and `lagged` that the step before is held fixed.
+    `periods` says that a panel's groups may share shocks. `lagged`, `trended` and `fixed_groups` say that the step
+    before, the time and the clusters are held fixed.
     `subgroups` are those of the modifier `by` in which the session has an estimate.
     """
 
@@ -66,6 +70,8 @@ class ScriptedEffect:
     grouped: bool
     periods: bool
     lagged: bool
+    trended: bool
+    fixed_groups: bool
     whole_groups: bool
     weighted: bool
     curved: list[str]
@@ -78,13 +84,13 @@ class ScriptedEffect:
 
     @property
     def lags(self) -> dict[str, str]:
-        """The name of each variable's previous value. No variable's own begins with a dot."""
+        """The name of each variable's previous value."""
         names = (self.outcome, self.exposure, *self.adjusted, *self.further) if self.lagged else ()
         return {name: f".previous_{name}" for name in names}
 
     @property
     def held(self) -> list[str]:
-        return [*self.adjusted, *self.lags.values()]
+        return [*self.adjusted, *[TIME] * self.trended, *self.lags.values()]
 
     @property
     def splines(self) -> list[str]:

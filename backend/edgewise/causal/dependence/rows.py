@@ -86,12 +86,18 @@ class Dependence:
         return np.argsort(self.group_of_row, kind="stable")
 
     @cached_property
+    def step_of_row(self) -> Ints:
+        """Each row's place in its group, from 0."""
+        steps, sizes = np.empty(self.n_rows, np.int64), self.group_sizes
+        steps[self.by_group] = np.arange(self.n_rows) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        return steps
+
+    @cached_property
     def previous_row(self) -> Ints:
         """The row before each in its group, or -1 for a group's first."""
         previous = np.empty(self.n_rows, np.int64)
         previous[self.by_group] = np.roll(self.by_group, 1)
-        previous[self.by_group[np.cumsum(self.group_sizes) - self.group_sizes]] = -1
-        return previous
+        return np.where(self.step_of_row > 0, previous, -1)
 
     def marks_groups(self, values: Floats) -> bool:
         """Whether a column of categories says which group a row is in, as the name of a clinic does."""
@@ -104,6 +110,12 @@ class Dependence:
         if variable.type == "categorical":
             return _names(values, self.period_of_row)
         return keeps_time(values, self.time_of_row, self.group_of_row)
+
+    def varies_within_periods(self, values: Floats) -> bool:
+        """Whether a panel's groups differ in it at one time."""
+        if self.time_of_row is None:
+            return False
+        return len(np.unique(self.time_of_row + 1j * values)) > len(np.unique(self.time_of_row))
 
     @property
     def errors(self) -> Errors:

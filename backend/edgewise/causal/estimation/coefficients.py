@@ -10,8 +10,8 @@ from edgewise.causal.estimation.effects import Effect, effect_of
 from edgewise.causal.estimation.estimators.regression import Regression
 from edgewise.causal.estimation.family_terms import FamilyTerms
 from edgewise.causal.estimation.incomplete_rows import reweighted
-from edgewise.causal.estimation.lags import lagged_if_wandering
 from edgewise.causal.estimation.problem import Problem
+from edgewise.causal.estimation.trend import allowing_for_time
 from edgewise.causal.graph import Edge, Graph
 from edgewise.causal.identification.adjustment import optimal_set
 from edgewise.causal.identification.estimand import Estimand
@@ -81,7 +81,7 @@ class Coefficients:
 
 def _family_problem(sample: Sample, child: str, parents: tuple[str, ...]) -> Problem:
     problem = Problem.of(sample, parents[0], child, parents[1:])
-    return problem if sample.relations == "linear" else lagged_if_wandering(reweighted(sample, problem))
+    return problem if sample.relations == "linear" else allowing_for_time(reweighted(sample, problem))
 
 
 def _coefficient(edge: Edge, regression: Regression, plain: Regression, predictor: int) -> Coefficient:

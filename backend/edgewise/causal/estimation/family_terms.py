@@ -20,7 +20,7 @@ class FamilyTerms:
     def __init__(self, critic: Critic, problem: Problem) -> None:
         self._critic, self._problem, self._forms = critic, problem, critic.statistics.forms
         self._child = critic.index[problem.outcome.name]
-        self._parents = [critic.index[each.name] for each in problem.predictors if not each.lag_of]
+        self._parents = [critic.index[each.name] for each in problem.predictors if not each.added]
 
     def controls(self, predictor: int) -> list[Floats]:
         """Blocks of [row, column], beyond the other parents' lines: their scales, and the terms that either end needs.

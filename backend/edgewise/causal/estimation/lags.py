@@ -21,15 +21,13 @@ _BEND_LEVEL = 0.02
 
 
 def lagged_if_wandering(problem: Problem) -> Problem:
-    """The problem itself if its series are stationary or cointegrated, or are many enough to count as clusters."""
-    if problem.dependence.errors != "autocorrelation_robust" or problem.binary:
-        return problem
-    if not (_wanders(problem) and _has_room(problem) and _keeps_moving(problem)):
+    """The problem itself if its series are stationary or cointegrated."""
+    if problem.binary or not (_wanders(problem) and _has_room(problem) and _keeps_moving(problem)):
         return problem
     lagged = _with_lags(problem)
-    if _determines_exposure(lagged):
+    if determines_exposure(lagged):
         return problem
-    straight = _regression(lagged)
+    straight = regression_of(lagged)
     exposure, *covariates = (
         each.bent() if _needs_bends(each, problem, lagged, straight) else each for each in problem.predictors
     )
@@ -37,14 +35,14 @@ def lagged_if_wandering(problem: Problem) -> Problem:
     return _with_lags(bent) if _has_room(bent) else lagged
 
 
-def _regression(problem: Problem, *controls: Floats) -> LeastSquares:
+def regression_of(problem: Problem, *controls: Floats) -> LeastSquares:
     blocks = [*(each.encoded for each in problem.columns), *controls]
     return LeastSquares(Design(blocks, problem.weights), problem.response)
 
 
 def _wanders(problem: Problem) -> bool:
     """As in Engle and Granger's test of cointegration, the residuals wander unless they plainly do not."""
-    fit, dependence = _regression(problem), problem.dependence.without_periods
+    fit, dependence = regression_of(problem), problem.dependence.without_periods
     residuals = fit.residuals
     if (group := dependence.group_of_row) is not None:
         residuals = residuals - (np.bincount(group, residuals) / dependence.group_sizes)[group]
@@ -72,22 +70,22 @@ def _keeps_moving(problem: Problem) -> bool:
 def _with_lags(problem: Problem) -> Problem:
     previous = problem.dependence.previous_row
     outcome = Column(Variable(problem.outcome.name), problem.response)
-    lags = tuple(each.at_step_before(previous) for each in (outcome, *problem.columns))
+    lags = tuple(each.at_step_before(previous) for each in (outcome, *problem.columns) if not each.added)
     return replace(problem, covariates=problem.covariates + lags).take(previous >= 0)
 
 
-def _determines_exposure(lagged: Problem) -> bool:
-    """As the step before does for a year or a season."""
-    design = _regression(lagged).design
-    return any(design.gradient(each) is None for each in np.eye(lagged.exposure.encoding.width))
+def determines_exposure(problem: Problem) -> bool:
+    """As the time or the step before does for a year."""
+    design = regression_of(problem).design
+    return any(design.gradient(each) is None for each in np.eye(problem.exposure.encoding.width))
 
 
 def _needs_bends(column: Column, problem: Problem, lagged: Problem, straight: LeastSquares) -> bool:
     """By the F test of their changes. A bend without its lag explains nothing, so forward selection would miss it."""
-    if column.variable.type != "continuous" or column.variable.straight:
+    if column.variable.type != "continuous" or column.variable.straight or column.added:
         return False
     previous, bends = problem.dependence.previous_row, column.bent().encoded[:, 1:]
-    fit = _regression(lagged, (bends - bends[previous])[previous >= 0])
+    fit = regression_of(lagged, (bends - bends[previous])[previous >= 0])
     added, left = len(fit.coefficients) - len(straight.coefficients), lagged.n_rows - len(fit.coefficients)
     gain = straight.unexplained / max(fit.unexplained, 1e-300) - 1
     return bool(added and fdtrc(added, left, gain * left / added) < _BEND_LEVEL)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from edgewise.causal.estimation.influence import Estimate
-from edgewise.causal.statistics.arrays import Floats
+from edgewise.causal.statistics.arrays import Floats, Ints
 from edgewise.causal.statistics.encoding import whitening
 from edgewise.checkpoints import checkpoint
 
@@ -14,11 +14,13 @@ from edgewise.checkpoints import checkpoint
 class Design:
     """Blocks of [row, column], as `matrix` [column, row]: ones, then uncorrelated columns of variance 1.
 
-    Redundant columns drop out. The weights must average 1.
+    Redundant columns drop out. The weights must average 1. `fixed_groups` are clusters that the columns tell apart.
+    The jackknife leaves those out whole, so their means are no part of a row's `leverage`.
     """
 
-    def __init__(self, blocks: Sequence[Floats], weights: Floats) -> None:
+    def __init__(self, blocks: Sequence[Floats], weights: Floats, fixed_groups: Ints | None = None) -> None:
         checkpoint()
+        self._fixed_groups = fixed_groups
         self.weights, self.n_rows = weights, len(weights)
         ends = np.cumsum([0, *(block.shape[1] for block in blocks)])
         self.spans = list(map(slice, ends[:-1], ends[1:]))
@@ -36,7 +38,10 @@ class Design:
 
     @cached_property
     def leverage(self) -> Floats:
-        return np.asarray(np.einsum("pn,pn->n", self.matrix, self.matrix) * self.weights / self.n_rows)
+        leverage = np.einsum("pn,pn->n", self.matrix, self.matrix) * self.weights / self.n_rows
+        if (groups := self._fixed_groups) is not None:
+            leverage -= self.weights / np.bincount(groups, self.weights)[groups]
+        return np.asarray(leverage)
 
     def gradient(self, change: Floats, block: int = 0) -> Floats | None:
         """What changing a block's columns by so much adds to a prediction, for each coefficient.

@@ -24,7 +24,7 @@ def mediation(sample: Sample, plan: Plan, for_direct: Variables) -> list[Mediati
     both = replace(plan, adjusted=tuple(dict.fromkeys((*plan.adjusted, *for_direct)))).problem(sample)
 
     def given(names: Variables) -> Fitted:
-        covariates = tuple(each for each in both.covariates if each.name in names or each.lag_of)
+        covariates = tuple(each for each in both.covariates if each.name in names or each.added)
         return Fitted(plan, replace(both, covariates=covariates))
 
     total, direct = given(plan.adjusted), given(for_direct)

@@ -6,13 +6,14 @@ from typing import Literal
 from edgewise.causal.estimation.contrasts import Contrast, contrasts
 from edgewise.causal.estimation.effects import Effect, effect_of
 from edgewise.causal.estimation.estimators.adjustment import Adjustment
+from edgewise.causal.estimation.estimators.difference_in_differences import difference_in_differences
 from edgewise.causal.estimation.estimators.front_door import FrontDoor
 from edgewise.causal.estimation.estimators.instrumental import Instrumental
 from edgewise.causal.estimation.estimators.regression import Regression
 from edgewise.causal.estimation.incomplete_rows import reweighted
 from edgewise.causal.estimation.influence import Change, Fit
-from edgewise.causal.estimation.lags import lagged_if_wandering
 from edgewise.causal.estimation.problem import Problem, Target, inestimable
+from edgewise.causal.estimation.trend import allowing_for_time
 from edgewise.causal.identification.estimand import Variables
 from edgewise.causal.sample import Sample
 
@@ -46,11 +47,11 @@ class Plan:
     auxiliaries: Variables = ()
 
     def problem(self, sample: Sample) -> Problem:
-        """The complete rows, weighted to stand for all, with lags if they wander. The plain regression gets neither."""
+        """The complete rows, weighted to stand for all, with any trend or lags. The plain regression gets neither."""
         problem = Problem.of(sample, self.exposure, self.outcome, self.adjusted, self.level, self.further)
         if self.method == "regression":
             return problem
-        return lagged_if_wandering(reweighted(sample, problem, self.auxiliaries))
+        return allowing_for_time(reweighted(sample, problem, self.auxiliaries))
 
 
 class Fitted:
@@ -74,6 +75,12 @@ class Fitted:
             self.fit = self._bent_if_it_matters(Instrumental(problem, self.contrasts[0]))
         elif plan.method == "front_door":
             self.fit = self._bent_if_it_matters(FrontDoor(problem))
+        elif (
+            plan.method == "doubly_robust"
+            and plan.target in (None, "treated")
+            and (found := difference_in_differences(problem))
+        ):
+            self.fit = found
         else:
             self.fit = Adjustment(self.regression, plan.target, plain=plan.method == "regression")
         self.changes: list[Change | None] = list(map(self.fit.change, self.contrasts))

@@ -39,13 +39,13 @@ def inestimable(cause: str, advice: str = "Adjust for other variables, or add ro
 class Column:
     """A variable, with its values in the problem's rows. Unlike in a test, no level is pooled with another.
 
-    `lag_of` names the variable whose previous values these are.
+    One that was `added` is no variable of the table, but the time or some previous values.
     """
 
     variable: Variable
     values: Floats
     chosen_reference: int | None = None
-    lag_of: str | None = None
+    added: Literal["trend", "lag"] | None = None
 
     @classmethod
     def of(cls, sample: Sample, name: str, rows: Flags | Ints) -> Self:
@@ -103,7 +103,7 @@ class Column:
 
     def at_step_before(self, previous_row: Ints) -> "Column":
         variable = replace(self.variable, name=f"previous {self.name}")
-        return Column(variable, self.values[previous_row], lag_of=self.name)
+        return Column(variable, self.values[previous_row], added="lag")
 
     def take(self, rows: Flags) -> Self:
         return replace(self, values=self.values[rows])
@@ -204,7 +204,29 @@ class Problem:
     @property
     def lagged(self) -> bool:
         """Whether the step before is held fixed."""
-        return any(each.lag_of for each in self.covariates)
+        return any(each.added == "lag" for each in self.covariates)
+
+    @property
+    def trended(self) -> bool:
+        """Whether the time is held fixed, though it is no variable."""
+        return any(each.added == "trend" for each in self.covariates)
+
+    @cached_property
+    def fixed_groups(self) -> Ints | None:
+        """Each row's cluster, if the clusters are adjusted for (fixed effects)."""
+        dependence, with_levels = self.dependence, (each for each in self.covariates if each.variable.levels)
+        fixed = dependence.errors == "clustered" and any(
+            dependence.marks_groups(each.values) for each in with_levels
+        )
+        return dependence.group_of_row if fixed else None
+
+    @cached_property
+    def two_way(self) -> bool:
+        """Whether a panel's groups and its time are both adjusted for."""
+        dependence = self.dependence
+        return any(dependence.is_clock(each.variable, each.values) for each in self.covariates) and any(
+            dependence.marks_groups(each.values) for each in self.covariates if each.variable.levels
+        )
 
     def interval(self, estimate: "Estimate") -> Interval:
         if self.reweighting:

@@ -17,6 +17,7 @@ from edgewise.causal.dependence import Errors
 from edgewise.causal.estimation.contrasts import Contrast
 from edgewise.causal.estimation.effects import Effect, effect_of, odds_ratio
 from edgewise.causal.estimation.estimators.adjustment import Adjustment
+from edgewise.causal.estimation.estimators.difference_in_differences import DifferenceInDifferences
 from edgewise.causal.estimation.estimators.front_door import FrontDoor
 from edgewise.causal.estimation.estimators.instrumental import Instrumental
 from edgewise.causal.estimation.estimators.regression import Regression
@@ -53,7 +54,8 @@ class Result:
     `method` is the one that was used. `supported` says whether the overlap bears the target out, `weighted`
     whether the rows have sampling weights, and `reweighted` for which variables' gaps they are weighted.
     `shapes` are those that an instrumental or front-door estimate allowed for. If the series wander, the step before
-    is held fixed, and `first_steps` counts the rows that have none.
+    is held fixed, and `first_steps` counts the rows that have none. `trended` says that the time is held fixed, and
+    `in_differences` that the regression is a difference in differences.
     """
 
     contrasts: list[ContrastResult]
@@ -64,8 +66,10 @@ class Result:
     weighted: bool
     reweighted: tuple[str, ...]
     first_steps: int
+    trended: bool
     target: Target = "all"
     supported: bool = True
+    in_differences: bool = False
     benchmark: BenchmarkCovariate | None = None
     first_stage_f: float | None = None
     shapes: Shapes = Shapes()  # noqa: RUF009
@@ -109,11 +113,14 @@ def estimate(sample: Sample, plan: Plan) -> Result:
         sample.weights is not None,
         tuple(name for stage in stages for name in stage.lacking),
         problem.dependence.n_groups if problem.lagged else 0,
+        problem.trended,
     )
     if isinstance(fitted.fit, Instrumental | FrontDoor):
         result = replace(result, shapes=Shapes.of(fitted.fit.terms))
     if isinstance(fitted.fit, Instrumental):
         return replace(result, first_stage_f=fitted.fit.first_stage.test.f)
+    if isinstance(fitted.fit, DifferenceInDifferences):
+        return replace(result, method="regression", target="treated", in_differences=True)
     if (adjustment := fitted.adjustment) is None:
         return result
     linear = adjustment.with_bends()

@@ -15,6 +15,9 @@ from edgewise.causal.estimation.estimators.regression import Regression
 from edgewise.causal.estimation.intervals import Interval
 from edgewise.causal.statistics.arrays import Floats
 
+_ALL_OF_EXPOSURE = 0.99
+"""Near 1 the bound grows without limit, and says nothing."""
+
 
 class BenchmarkCovariate(NamedTuple):
     """The most that a confounder as strong as this measured covariate could explain: the paper's bound of 4.4."""
@@ -51,7 +54,7 @@ def sensitivity(
     scale *= regression.problem.unit / contrast.unit
     estimate, reach = effect.raw.estimate, effect.raw.high - effect.raw.estimate
     benchmarked = np.nan
-    if benchmark and benchmark.of_exposure < 1:
+    if benchmark and benchmark.of_exposure < _ALL_OF_EXPOSURE:
         bias = scale * np.sqrt(benchmark.of_outcome * benchmark.of_exposure / (1 - benchmark.of_exposure))
         benchmarked = estimate - np.copysign(bias, estimate)
     sizes = abs(estimate), max(abs(estimate) - reach, 0)
@@ -85,7 +88,7 @@ def strongest_covariate(regression: Regression) -> BenchmarkCovariate | None:
     benchmarks = [
         _bound(covariate.name, _partial_r2(among_causes, own.start, span), _partial_r2(among_all, -1, span))
         for covariate, span in zip(problem.covariates, spans, strict=True)
-        if not covariate.lag_of
+        if not covariate.added
     ]
     return max(benchmarks, key=lambda each: each.of_exposure * each.of_outcome, default=None)
 

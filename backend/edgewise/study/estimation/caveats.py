@@ -103,22 +103,37 @@ def _of_the_rows(snapshot: Snapshot, planned: Planned, result: Result) -> Iterat
 
 
 def _of_the_time(snapshot: Snapshot, planned: Planned, result: Result) -> Iterator[Notice]:
-    """No question can bring up a confounder that is not a variable, and the page leaves calendars out at first."""
-    preparation, plan = snapshot.analysis.preparation, planned.plan
-    clock = preparation.time_column
+    preparation, exposure, outcome = (
+        snapshot.analysis.preparation,
+        planned.plan.exposure,
+        planned.plan.outcome,
+    )
+    if result.in_differences:
+        message = (
+            f"Groups take up {exposure} and keep it, so this is a difference in differences: each exposed row is set "
+            "against what the unexposed rows of its group and its period predict. That assumes that the groups would "
+            "otherwise have moved in parallel."
+        )
+        yield Notice("difference_in_differences", message)
+    if result.trended:
+        message = (
+            f"{outcome} has a trend that the other variables do not explain, so the time is adjusted for too."
+        )
+        yield Notice("trend", message)
     if result.lagged:
         message = (
-            f"What the other variables leave of {plan.outcome} may wander as a random walk does, and such series agree "
+            f"What the other variables leave of {outcome} may wander as a random walk does, and such series agree "
             "by chance. So every variable's previous value is adjusted for too, and the estimate rests on the changes "
             "from step to step. It leaves out any part of the effect that takes longer than a step."
         )
         yield Notice("lagged", message)
-    elif preparation.rows == "time_series" and not any(
-        each.name == clock or hint(each.name) == "calendar" for each in preparation.variables
-    ):
+    # No question can bring up a confounder that is not a variable, and the page leaves calendars out at first.
+    clock = preparation.time_column
+    timed = any(each.name == clock or hint(each.name) == "calendar" for each in preparation.variables)
+    if preparation.rows == "time_series" and not timed:
         message = (
-            f"The rows follow {clock or 'time'}, which is not a variable. So a trend or a season that {plan.exposure} "
-            f"and {plan.outcome} share may pass for an effect. To adjust for it, add the year or the month to the "
+            f"The rows follow {clock or 'time'}, which is not a variable. So a season or another swing that {exposure} "
+            f"and {outcome} share may pass for an effect. To adjust for it, add the year or the month to the "
             "variables, and put it first in time."
         )
         yield Notice("time_left_out", message)
@@ -139,7 +154,7 @@ def _of_the_overlap(planned: Planned, result: Result) -> Iterator[Notice]:
     if not result.supported:
         message = f"{lacking}, so this estimate extrapolates, and its interval may be too narrow."
         yield Notice("poor_overlap", message)
-    elif planned.plan.target is None and result.target != "all":
+    elif planned.plan.target is None and result.target != "all" and not result.in_differences:
         whose = (
             "the treated, who all have comparable controls" if result.target == "treated" else "the overlap"
         )

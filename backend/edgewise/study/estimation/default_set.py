@@ -4,6 +4,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+import numpy as np
+
+from edgewise.causal.dependence import Dependence
 from edgewise.causal.estimation.gappy_covariates import sparing_rows
 from edgewise.causal.estimation.over_graphs.drawn_effects import known_to_be_later
 from edgewise.causal.identification.adjustment import is_valid, optimal_set
@@ -57,7 +60,7 @@ def set_for(snapshot: Snapshot, beliefs: Beliefs, query: AdjustedQuery) -> Chose
 
 
 def default_set(snapshot: Snapshot, beliefs: Beliefs, estimand: Estimand) -> ChosenSet:
-    """For a learned graph, the set that is most probably valid, with the common causes that were affirmed.
+    """For a learned graph, the set that is most probably valid, with affirmed common causes and a panel's time.
 
     Any other graph keeps its optimal set. Either does without covariates that are not worth their gaps.
     """
@@ -70,7 +73,7 @@ def default_set(snapshot: Snapshot, beliefs: Beliefs, estimand: Estimand) -> Cho
         return ChosenSet(adjusted, avoided=estimand.in_order({*best} - {*adjusted}))
     causes = beliefs.common_causes(estimand)
     affirmed = tuple(name for name in causes if name not in best and not plausible.follows(name))
-    best = estimand.in_order((*best, *affirmed))
+    best = estimand.in_order({*best, *affirmed, *_clocks_behind(snapshot, estimand)})
 
     def will_do(names: Collection[str]) -> bool:
         keeps_causes = all(name in names for name in causes if name in best)
@@ -82,6 +85,25 @@ def default_set(snapshot: Snapshot, beliefs: Beliefs, estimand: Estimand) -> Cho
     return ChosenSet(
         adjusted, validity if adjusted == best else plausible.validity(adjusted), affirmed, avoided
     )
+
+
+def _clocks_behind(snapshot: Snapshot, estimand: Estimand) -> list[str]:
+    """The exposure's causes that tell a panel's time, unless all groups have one exposure at a time.
+
+    A search looks for a year's line or curve, and so misses what each year does to the outcome of all groups.
+    """
+    critic, causes = snapshot.critic, estimand.graph.parents[estimand.exposure]
+    clocks = [
+        name
+        for name in estimand.adjustable.intersection(causes)
+        if critic.statistics.clocks[critic.index[name]]
+    ]
+    if not clocks:
+        return []
+    sample = critic.rows()
+    exposure = sample.values[:, critic.index[estimand.exposure]]
+    seen = ~np.isnan(exposure)
+    return clocks if Dependence.among(sample, seen).varies_within_periods(exposure[seen]) else []
 
 
 def _sparing_rows(

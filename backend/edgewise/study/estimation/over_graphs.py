@@ -105,7 +105,5 @@ def aimed(snapshot: Snapshot, beliefs: Beliefs, closed: Set[Pair]) -> Aimed | No
 
 def _drawn(snapshot: Snapshot, beliefs: Beliefs, planned: Planned, result: Result) -> DrawnEffects:
     estimand, plan = planned.estimand, planned.plan
-    sets = beliefs.common_causes(estimand), plan.adjusted, planned.chosen.avoided
-    return DrawnEffects.of(
-        beliefs.posterior(), estimand, snapshot.critic.rows(), plan.level, *sets, in_changes=result.lagged
-    )
+    kept, avoided = beliefs.common_causes(estimand), planned.chosen.avoided
+    return DrawnEffects.of(beliefs.posterior(), estimand, snapshot.critic.rows(), plan, result, kept, avoided)

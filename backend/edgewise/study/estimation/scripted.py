@@ -10,7 +10,7 @@ from edgewise.causal.estimation.effects import Effect
 from edgewise.causal.estimation.learners.folds import hides_levels
 from edgewise.causal.estimation.problem import Column, Problem
 from edgewise.causal.estimation.subgroups import Subgroup, rows_by_level
-from edgewise.formats.scripts import ScriptedContrast, ScriptedEffect, ScriptedStage, ScriptedSubgroup
+from edgewise.formats.scripts import TIME, ScriptedContrast, ScriptedEffect, ScriptedStage, ScriptedSubgroup
 from edgewise.problems import Invalid
 from edgewise.study.estimation.beliefs import Beliefs
 from edgewise.study.estimation.estimands import EstimateQuery, chosen_ends
@@ -34,8 +34,8 @@ def scripted_effect(snapshot: Snapshot, beliefs: Beliefs) -> ScriptedEffect | st
         return refusal.detail
     problem = plan.problem(sample := snapshot.critic.rows())
     with_levels = problem.exposure.variable.type != "continuous"
-    columns, bent = [each for each in problem.columns if not each.lag_of], result.shapes.curved
-    covariates = [each for each in problem.covariates if not each.lag_of]
+    columns, bent = [each for each in problem.columns if not each.added], result.shapes.curved
+    covariates = [each for each in problem.covariates if not each.added]
     if bent and result.method == "front_door":
         bent += (plan.exposure,)
     return ScriptedEffect(
@@ -44,7 +44,7 @@ def scripted_effect(snapshot: Snapshot, beliefs: Beliefs) -> ScriptedEffect | st
         outcome=plan.outcome,
         adjusted=list(plan.adjusted),
         further=list(plan.further),
-        method=result.method,
+        method="difference_in_differences" if result.in_differences else result.method,
         target="compliers" if result.method == "instrumental" else result.target,
         level=plan.level,
         reference=problem.exposure.reference if with_levels else None,
@@ -54,12 +54,15 @@ def scripted_effect(snapshot: Snapshot, beliefs: Beliefs) -> ScriptedEffect | st
         periods=problem.dependence.period_of_row is not None
         and Dependence.among(sample).period_of_row is not None,
         lagged=result.lagged,
+        trended=result.trended,
+        fixed_groups=result.in_differences
+        or (result.method == "regression" and not result.binary and problem.fixed_groups is not None),
         whole_groups=not hides_levels(problem),
         weighted=result.weighted,
         curved=[
             each.name for each in columns if each.variable.curved or (each.name in bent and _is_smooth(each))
         ],
-        smooth=[each.name for each in covariates if _is_smooth(each)],
+        smooth=[each.name for each in covariates if _is_smooth(each)] + [TIME] * result.trended,
         modifiers=[each.name for each in covariates if len(each.variable.levels) <= _MOST_MODIFIER_LEVELS],
         products=list(map(list, result.shapes.products)),
         stages=[

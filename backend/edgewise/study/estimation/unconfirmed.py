@@ -56,7 +56,7 @@ def unconfirmed(
 
     sample, adjusted = snapshot.critic.rows(), set(plan.adjusted)
     problem, contrast = Problem.of(sample, x, y, (), plan.level), result.first_effect.contrast
-    linear = LinearEffects(sample, problem, sorted(adjusted.union(names)), in_changes=result.lagged)
+    linear = LinearEffects(sample, problem, sorted(adjusted.union(names)), result)
     if contrast not in linear.contrasts:
         return None
     sets = [adjusted, *(adjusted ^ {name} for name in names)]

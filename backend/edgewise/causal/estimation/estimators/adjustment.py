@@ -43,6 +43,9 @@ class Adjustment:
         self._plain = plain or not self._learnable
         self._fitted_slopes: dict[Target, AverageSlope] = {}
         self.flexible = not self._plain and not self._straight()
+        # Time tells before from after without fail, so only the regression's lines can bridge the two.
+        if (problem.trended or problem.two_way) and any(map(self._no_overlap, contrasts(problem.exposure))):
+            self._plain, self.flexible = True, False
         self.target: Target = target or self._default_target()
         moved = self.target != "all" and not self.continuous
         self.doubly_robust = self.flexible or (moved and not plain and bool(problem.covariates))
@@ -75,22 +78,35 @@ class Adjustment:
     def why_not(self, contrast: Contrast) -> str | None:
         """Why the rows cannot show this contrast's effect, if they cannot."""
         exposure = self.problem.exposure
-        name, determined = exposure.name, f"What is adjusted for determines {exposure.name}"
-        levels = [exposure.variable.levels[int(each[0])] for each in contrast.settings if contrast.sides]
-        for level, side in zip(levels, contrast.sides, strict=True):
+        for level, side in zip(self._levels(contrast), contrast.sides, strict=True):
             if np.count_nonzero(side) < (1 if self._plain_asked else 2):
                 count = "Only one row" if side.any() else "No row"
-                return f"{count} has {name} at {level}, too few to tell an effect from chance"
+                return f"{count} has {exposure.name} at {level}, too few to tell an effect from chance"
+        determined = f"What is adjusted for determines {exposure.name}"
         if self._regression.gradient(contrast) is None:
             return f"{determined}: the columns are collinear, so no rows can be compared"
+        if not self._no_overlap(contrast):
+            return None
+        if self.continuous:
+            return f"{determined}, so no rows can be compared"
+        level, reference = self._levels(contrast)
+        return f"{determined}: no rows at {level} are comparable with rows at {reference} (no overlap)"
+
+    def _levels(self, contrast: Contrast) -> list[str]:
+        return [
+            self.problem.exposure.variable.levels[int(each[0])]
+            for each in contrast.settings
+            if contrast.sides
+        ]
+
+    def _no_overlap(self, contrast: Contrast) -> bool:
         if self.continuous and self.flexible:
-            free = np.var((exposure.values - self.expected) / contrast.unit) / contrast.measure.var()
-            return f"{determined}, so no rows can be compared" if free < _LEAST_FREE_SHARE else None
-        if levels and self._learnable and not self._plain_asked:
-            compared = int(contrast.settings[0][0])
-            if self._logistic_propensities.separates(compared) or self.propensities.separates(compared):
-                return f"{determined}: no rows at {levels[0]} are comparable with rows at {levels[1]} (no overlap)"
-        return None
+            free = np.var((self.problem.exposure.values - self.expected) / contrast.unit)
+            return bool(free < _LEAST_FREE_SHARE * contrast.measure.var())
+        if self._plain or not contrast.sides:
+            return False
+        level = int(contrast.settings[0][0])
+        return self._logistic_propensities.separates(level) or self.propensities.separates(level)
 
     def with_bends(self) -> Regression:
         """The regression with a spline for each covariate that the flexible models bend, if the rows can bear that."""

@@ -47,7 +47,8 @@ class Regression:
 
     def __init__(self, problem: Problem, target: Target = "all", controls: Sequence[Floats] = ()) -> None:
         self.problem, self._target = problem, target
-        self.design = Design([*(each.encoded for each in problem.predictors), *controls], problem.weights)
+        blocks = [*(each.encoded for each in problem.predictors), *controls]
+        self.design = Design(blocks, problem.weights, problem.fixed_groups)
         self.linear = LeastSquares(self.design, problem.response)
         self.logistic = Logistic(self.design, problem.response) if problem.binary else None
 

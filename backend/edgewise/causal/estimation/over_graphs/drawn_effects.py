@@ -13,7 +13,9 @@ from scipy.special import ndtr, ndtri
 
 from edgewise.causal.estimation.intervals import UNDEFINED, Interval
 from edgewise.causal.estimation.over_graphs.linear_effects import LinearEffects
+from edgewise.causal.estimation.plan import Plan
 from edgewise.causal.estimation.problem import Problem
+from edgewise.causal.estimation.results import Result
 from edgewise.causal.identification.adjustment import optimal_set
 from edgewise.causal.identification.estimand import Estimand, Variables
 from edgewise.causal.identification.likely_set import if_there_is_an_effect
@@ -48,18 +50,17 @@ class DrawnEffects:
         posterior: Posterior,
         estimand: Estimand,
         sample: Sample,
-        level: int | None,
+        plan: Plan,
+        result: Result,
         kept: Variables,
-        anchor: Variables,
-        avoided: Variables = (),
-        *,
-        in_changes: bool = False,
+        avoided: Variables,
     ) -> "DrawnEffects":
-        """Each graph's set is its optimal one, with those of `kept` and `anchor` that do not follow the exposure.
+        """Each graph's set is its optimal one, with those of `kept` and of the plan's that do not follow the exposure.
 
         The optimal set alone would drop a confounder whose edge to the outcome the data failed to show.
         No set has the variables that were `avoided` for their gaps.
         """
+        anchor = plan.adjusted
         hidden = (
             estimand.graph.has_hidden_causes or estimand.graph.selected or posterior.trace.confounders.any()
         )
@@ -73,8 +74,8 @@ class DrawnEffects:
         sets[:, [index[name] for name in avoided]] = False
         distinct, set_of_draw = np.unique(sets & has_effect[:, None], axis=0, return_inverse=True)
         named = [[posterior.names[at] for at in np.flatnonzero(row)] for row in distinct]
-        problem = Problem.of(sample, estimand.exposure, estimand.outcome, (), level)
-        linear = LinearEffects(sample, problem, sorted({*anchor}.union(*named)), in_changes=in_changes)
+        problem = Problem.of(sample, estimand.exposure, estimand.outcome, (), plan.level)
+        linear = LinearEffects(sample, problem, sorted({*anchor}.union(*named)), result)
         estimates, errors = np.array(list(map(linear.given, named)))[set_of_draw].transpose(1, 0, 2)
         estimates[~has_effect] = errors[~has_effect] = 0
         identified &= ~np.isnan(estimates).all(axis=1)

@@ -10,7 +10,9 @@ import numpy as np
 from scipy.special import chdtrc
 
 from edgewise.causal.estimation.contrasts import contrasts
+from edgewise.causal.estimation.least_squares import Design, LeastSquares
 from edgewise.causal.estimation.problem import Column, Problem, inestimable
+from edgewise.causal.estimation.results import Result
 from edgewise.causal.sample import Sample
 from edgewise.causal.statistics.arrays import Floats, Ints, thinned
 from edgewise.causal.statistics.encoding import encode, whitening
@@ -23,12 +25,10 @@ _BEND_LEVEL = 1e-4
 class LinearEffects:
     """For a problem with no covariates. A gap in a covariate counts as its mean, so that all sets share their rows.
 
-    `in_changes` takes first differences, which stand for the lags that wandering series are estimated with.
+    They allow for time as the full `result` did, with first differences standing for its lags.
     """
 
-    def __init__(
-        self, sample: Sample, problem: Problem, covariates: Collection[str], *, in_changes: bool = False
-    ) -> None:
+    def __init__(self, sample: Sample, problem: Problem, covariates: Collection[str], result: Result) -> None:
         if problem.exposure.encoding.constant:
             raise inestimable(f"{problem.exposure.name} does not vary in the rows that can be used")
         some, encoding = thinned(problem.n_rows, _MOST_ROWS), problem.exposure.encoding
@@ -36,7 +36,7 @@ class LinearEffects:
         def ends_at(rows: Ints) -> Floats:
             return np.column_stack([encoding.columns(problem.exposure.values[rows]), problem.response[rows]])
 
-        if in_changes:
+        if result.lagged:
             previous = problem.dependence.previous_row
             some = some[previous[some] >= 0]
             steps = problem.rows[np.append(previous[some], some)]
@@ -45,7 +45,13 @@ class LinearEffects:
         else:
             blocks = [ends := ends_at(some)]
             blocks += [_columns(Column.of(sample, name, problem.rows[some]), ends) for name in covariates]
-        self._covariance = np.cov(np.hstack(blocks), rowvar=False, aweights=problem.weights[some], ddof=0)
+        columns, weights = np.hstack(blocks), problem.weights[some]
+        if result.trended:
+            time = Design(
+                [problem.dependence.step_of_row[some, None] / problem.n_rows], weights / weights.mean()
+            )
+            columns = np.column_stack([LeastSquares(time, each).residuals for each in columns.T])
+        self._covariance = np.cov(columns, rowvar=False, aweights=weights, ddof=0)
         places = np.split(np.arange(len(self._covariance)), np.cumsum([each.shape[1] for each in blocks]))
         self._ends, self._places = places[0], dict(zip(covariates, places[1:], strict=False))
         self._n_rows, changes = problem.n_rows, list(contrasts(problem.exposure))

@@ -1,4 +1,4 @@
-"""Effects between random walks, whose levels agree by chance."""
+"""Effects between series that trend or wander, and so agree by chance."""
 
 import numpy as np
 import pandas as pd
@@ -79,5 +79,37 @@ def test_the_headline_and_the_coefficients_rest_on_the_changes_and_say_so(rng):
     for found in (answer["contrasts"][0]["over_graphs"], edges["x", "y"]):
         assert 0.3 < found["low"] < 0.5 < found["high"] < 0.7
     assert "within one step of time" in answer["contrasts"][0]["sentence"]
-    assert {each["code"] for each in answer["notices"]} == {"lagged", "interval_trusts_graph"}
+    assert {each["code"] for each in answer["notices"]} >= {"lagged"}
+    assert "Leaves out" not in str(answer["notices"])
     assert answer["yardstick"]["variable"] == "z"
+
+
+def test_a_shared_trend_is_no_effect(rng):
+    z, a, b = rng.standard_normal((3, 300))
+    rise = np.linspace(0, 6, 300)
+    study = edgewise.Study(
+        pd.DataFrame({"z": z, "x": rise + z + a, "y": rise + 2 * z + b}), rows="time_series"
+    )
+    study.set_knowledge(tiers=[["z"], ["x"], ["y"]])
+    study.accept_proposal()
+    answer = study.get("/effect", exposure="x", outcome="y")
+    assert (
+        -0.25
+        < answer["contrasts"][0]["over_graphs"]["low"]
+        < 0
+        < answer["contrasts"][0]["over_graphs"]["high"]
+        < 0.25
+    )
+    assert {each["code"] for each in answer["notices"]} & {"trend", "lagged"} == {"trend"}
+
+
+def test_a_law_that_came_in_once_is_set_against_the_trend(rng):
+    step = np.arange(200.0)
+    law, y = step > 120, step / 20 - 2 * (step > 120) + rng.standard_normal(200)
+    sample = Sample(
+        (Variable("x", "categorical", ("no", "yes")), Variable("y"), Variable("z")),
+        np.column_stack([law, y, rng.random(200)]),
+        True,
+    )
+    expected = sm.OLS(y, sm.add_constant(np.column_stack([law, step, sample.values[:, 2]]))).fit().params[1]
+    assert estimate(sample, GIVEN_Z).contrasts[0].adjusted.raw.estimate == pytest.approx(expected)

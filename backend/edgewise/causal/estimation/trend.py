@@ -1,0 +1,37 @@
+"""An effect between series, with what time alone does to them held fixed: a trend, and the step before.
+
+Two series that both rise agree whatever the cause. Time follows nothing, so adjusting for it leaves a valid set valid.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from edgewise.causal.estimation.influence import wald_test
+from edgewise.causal.estimation.lags import determines_exposure, lagged_if_wandering, regression_of
+from edgewise.causal.estimation.problem import Column, Problem
+from edgewise.causal.sample import Variable
+
+_TREND_LEVEL = 0.02
+_ROWS_A_COLUMN = 3
+
+
+def allowing_for_time(problem: Problem) -> Problem:
+    """The problem itself unless it is of one series or a few. Many count as clusters."""
+    if problem.dependence.errors != "autocorrelation_robust" or problem.n_rows < _ROWS_A_COLUMN * (
+        problem.width + 1
+    ):
+        return problem
+    trend = Column(Variable("time"), problem.dependence.step_of_row.astype(float), added="trend")
+    trended = replace(problem, covariates=(trend, *problem.covariates))
+    if determines_exposure(trended):
+        return lagged_if_wandering(problem)
+    trended = lagged_if_wandering(trended)
+    fit = regression_of(trended)
+    gradient = fit.design.gradient(np.ones(1), 1)
+    needed = (
+        gradient is not None
+        and wald_test([fit.estimate(gradient)], trended.dependence).p_value < _TREND_LEVEL
+    )
+    others = trended.covariates[1:]
+    return replace(trended, covariates=(*others, trended.covariates[0]) if needed else others)
