@@ -1,13 +1,18 @@
 """Guided mode listens: directness, edits, hidden causes and answers in bulk."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import edgewise
+from edgewise.causal.graph import Graph, pair
+from edgewise.causal.simulation import random_dag
 from edgewise.client.errors import EdgewiseNotice, Invalid
 from edgewise.experiments.experts import expert
+from edgewise.experiments.guided_realism import shaped_sample
 from edgewise.experiments.guided_trials import Setting, errors
 from edgewise.experiments.simulated_studies import StudyTable
 from edgewise.study.loop.posteriors import beliefs_of
@@ -44,15 +49,28 @@ def test_saying_direct_raises_the_edge_and_saying_indirect_lowers_it():
         study.answer("a", "c", "neither", direct=True)
 
 
-def test_pooled_rows_keep_their_edges_but_no_certainty_and_answers_remove_the_false_ones():
+def test_pooled_rows_get_the_graph_within_their_conditions_and_she_is_told():
     truth, sample = Setting("pooled", 0.3, 2000).draw(np.random.default_rng(1))
+    study = edgewise.Study(pd.DataFrame(sample.values, columns=sample.names))
+    assert [notice["code"] for notice in proposal(study)["notices"]] == ["unrecorded_conditions"]
+    assert len({pair(*edge) for edge in proposed(study)} ^ {pair(*edge) for edge in truth.edges}) <= 1
+    with pytest.warns(EdgewiseNotice, match="listed as unexplained"):
+        study.accept_proposal()
+
+
+def test_where_many_edges_bend_none_is_certain_and_answers_remove_the_false_ones():
+    rng = np.random.default_rng(0)
+    truth = random_dag(8, 0.2, rng)
+    whole = Graph.of(["hidden", *truth.nodes], [*truth.edges, *(("hidden", node) for node in truth.nodes)])
+    sample = shaped_sample(whole, 2000, rng)
+    sample = replace(sample, variables=sample.variables[1:], values=sample.values[:, 1:])
     study = StudyTable.of_sample(sample).study("guided", [expert(truth, 0.9, np.random.default_rng(0))])
     unaided = study.proposal()
     assert [notice.code for notice in unaided.notices] == ["dense_proposal"]
     assert len(unaided.edges) > 1.5 * len(truth.edges)
     assert max(edge.probability for edge in unaided.edges) < 0.8
     assert not beliefs_of(study.memory.snapshot, "expert0").posterior().trace.confounders.any()
-    study.answer_at_random(45, np.random.default_rng(0))
+    study.answer_at_random(28, np.random.default_rng(0))
     assert errors(study.proposal(), truth) < 0.6 * errors(unaided, truth)
 
 

@@ -43,7 +43,15 @@ class Reference(NamedTuple):
     order: NDArray[np.int64]
     edges: NDArray[np.bool_]
     tilt: NDArray[np.float64]  # the little that shape may add to an edge's score
+    score: float  # its log posterior, up to that of independent normal variables
     looks_pooled: bool = False
+
+
+class Conditions(NamedTuple):
+    """Of unrecorded conditions: the variables that they shift, most first, and the data of all rows pooled."""
+
+    shifted: tuple[str, ...]
+    pooled: "Data"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +63,7 @@ class Data:
     `pair_penalty` is an edge's cost where its two variables have fewer independent rows than the others. `room`
     is for how many parents the rows suffice even if a family has the variables of most levels.
     `most_gain` is what any parents can add to the log likelihood of a variable with levels: n times its entropy.
-    It and `noise` serve only the search for the `reference`.
+    It and `noise` serve only the searches for the `reference` and for `conditions`.
     """
 
     names: tuple[str, ...]
@@ -70,12 +78,17 @@ class Data:
     room: int = MOST_PARENTS
     noise: NoiseRows | None = None
     reference: Reference | None = None
+    conditions: Conditions | None = None
     gains: NDArray[Any] = field(default_factory=lambda: np.zeros(2**18, GAIN_ENTRY))
 
     @classmethod
-    def of(cls, critic: Critic) -> Self:
+    def of(cls, critic: Critic, independent: bool = False) -> Self:
+        """With `independent`, the rows count in full even if they seem to depend on each other."""
         order = canonical_order(critic)
         correlations = critic.correlations.of_variables(order)
+        if independent:
+            in_full = float(np.median(critic.statistics.together))
+            correlations = replace(correlations, effective_n=in_full, edge_penalty=None)
         correlations = _with_marks_as_terms(
             replace(correlations, terms=()) if is_straight(correlations) else correlations
         )
@@ -95,7 +108,7 @@ class Data:
         if terms and kept.size:
             columns = np.concatenate(blocks)
             spread = np.sqrt(np.maximum(critic.statistics.covariance.diagonal()[columns, None], JITTER))
-            rows = _whitening(correlations.matrix, blocks) @ (kept[columns] / spread)
+            rows = whitening_of_blocks(correlations.matrix, blocks) @ (kept[columns] / spread)
             noise = NoiseRows.of(rows, spans[:count, 0], numbers)
         return cls(
             names=tuple(critic.names[node] for node in order),
@@ -116,6 +129,11 @@ class Data:
         return {name: number for number, name in enumerate(self.names)}
 
     @cached_property
+    def columns(self) -> tuple[NDArray[np.int64], ...]:
+        """Each variable's straight ones."""
+        return tuple(np.arange(*span) for span in self.spans)
+
+    @cached_property
     def terms(self) -> NDArray[np.void]:
         """As in `FlexibleArrays`."""
         rows = [
@@ -133,15 +151,15 @@ class Data:
 
     @cached_property
     def family_model(self) -> FamilyModel:
-        own = tuple(np.arange(*span) for span in self.spans)
+        own = self.columns
         return FamilyModel(
             CorrelationMatrix(self.matrix, own, own, round(self.n), self.n, terms=self.optional)
         )
 
     @property
     def flexible(self) -> bool:
-        """Whether any family is more than a sum of straight lines."""
-        return bool(len(self.terms) or self.tabular.any())
+        """Whether any family is more than a sum of straight lines and normal noise."""
+        return bool(len(self.terms) or self.tabular.any() or self.noise)
 
     @property
     def most_parents(self) -> int:
@@ -220,13 +238,15 @@ def _cost_of_coefficients(widths: NDArray[np.int64], n: float) -> NDArray[np.flo
     return np.asarray(by_chance + occam + np.sqrt(further))
 
 
-def _whitening(covariance: NDArray[np.float64], blocks: Sequence[NDArray[np.int64]]) -> NDArray[np.float64]:
+def whitening_of_blocks(
+    covariance: NDArray[np.float64], blocks: Sequence[NDArray[np.int64]]
+) -> NDArray[np.float64]:
     factors = (np.linalg.cholesky(covariance[np.ix_(own, own)] + 1e-9 * np.eye(len(own))) for own in blocks)
     return np.asarray(block_diag(*map(np.linalg.inv, factors)))
 
 
 def whitened(covariance: NDArray[np.float64], blocks: Sequence[NDArray[np.int64]]) -> NDArray[np.float64]:
     """The correlations of these blocks of columns, one after another, with each block made orthonormal."""
-    columns, whitening = np.concatenate(blocks), _whitening(covariance, blocks)
+    columns, whitening = np.concatenate(blocks), whitening_of_blocks(covariance, blocks)
     matrix = whitening @ covariance[np.ix_(columns, columns)] @ whitening.T
     return np.asarray((matrix + RIDGE * np.eye(len(matrix))) / (1 + RIDGE))

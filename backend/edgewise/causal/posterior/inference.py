@@ -26,9 +26,12 @@ _loading = Lock()
 
 def data_of(critic: Critic) -> Data:
     load_kernel()
+    from edgewise.causal.posterior.conditions import within_conditions
     from edgewise.causal.posterior.reference import with_reference
 
-    return with_reference(Data.of(critic))
+    data = Data.of(critic)
+    pooled = with_reference(data)
+    return within_conditions(critic, data, pooled) or pooled
 
 
 def sampler_of(model: Model, seed: int = 0) -> "Sampler":

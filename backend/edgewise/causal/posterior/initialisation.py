@@ -69,7 +69,7 @@ def families_of(model: Model) -> FamilyArrays:
         data.most_gain,
         _random_words(1, count),
         data.gains,
-        _noise_arrays(data.noise or NoiseRows.none(count), columns),
+        _noise_arrays(data.noise.few() if data.noise else NoiseRows.none(count), columns),
     )
     return FamilyArrays(
         data.matrix,

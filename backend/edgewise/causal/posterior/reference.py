@@ -56,12 +56,12 @@ def _search(data: Data) -> Reference:
             sampler.chains = [max(sampler.chains, key=_log_posterior)]
     best = max(sampler.chains, key=_log_posterior)
     order, edges = best.order.copy(), unpacked(best.parents).T.astype(bool)
+    score = _log_posterior(best)
     if overrun > MOST_OVERRUN:
-        return Reference(order, edges, np.zeros(edges.shape))
+        return Reference(order, edges, np.zeros(edges.shape), score)
     sampler.chains, sampler.work = [best, best], sampler.work / 8
-    return Reference(
-        order, edges, _tilt(edges, (sampler.round().edges > 0.9) & ~np.outer(data.tabular, data.tabular))
-    )
+    sure = (sampler.round().edges > 0.9) & ~np.outer(data.tabular, data.tabular)
+    return Reference(order, edges, _tilt(edges, sure), score)
 
 
 def _looks_pooled(data: Data, edges: NDArray[np.bool_]) -> bool:

@@ -80,7 +80,7 @@ class Sampler:
     def anneal(self, coldness: float, work: float) -> float:
         """Run the chains at an inverse temperature, and give the work spent, which is at least two sweeps each.
 
-        Edges keep a cost, or hot graphs would fill up.
+        Edges keep a cost, or hot graphs would fill up. The chains' scores are left without the temperature.
         """
         before = int(self._families.work[0])
         families = self._families
@@ -92,6 +92,7 @@ class Sampler:
             while sweeps > 1:
                 spent = _completed(self._burn(chain, sweeps))
                 left, sweeps = left - spent, min(8 * sweeps, int((left - spent) / spent * sweeps))
+            chain.local_scores[:] /= coldness
         families.cache.fill(0)
         self._families = families
         return int(families.work[0]) - before

@@ -20,7 +20,7 @@ from edgewise.causal.statistics.family_model import FamilyModel
 
 def straightened(data: Data, reference: Reference) -> Floats:
     """The correlation matrix of the rebuilt variables."""
-    matrix, own, model = data.matrix, tuple(np.arange(*span) for span in data.spans), data.family_model
+    matrix, own, model = data.matrix, data.columns, data.family_model
     # Each rebuilt column, as a combination of the columns of the data.
     rebuilt = np.eye(data.spans[-1, 1], len(matrix))
     for child in reference.order.tolist():

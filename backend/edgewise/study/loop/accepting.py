@@ -11,6 +11,7 @@ from edgewise.study.fields import EdgeInput, Revised
 from edgewise.study.links import link_in_words
 from edgewise.study.loop.model_edges import crediting_models
 from edgewise.study.loop.posteriors import refined
+from edgewise.study.loop.proposal_notices import of_conditions
 from edgewise.study.loop.proposed_graph import ProposedChange, proposed_changes, proposed_graph
 from edgewise.wording import counted, listing
 
@@ -38,6 +39,7 @@ def accept_proposal(draft: Draft, request: AcceptedChanges) -> None:
         raise refusals[0]
     draft.notices += [Notice("change_left_out", refusal.detail) for refusal in refusals]
     if graph != snapshot.graph:
+        draft.notices += of_conditions(posterior)
         whole = len(chosen) == len(offered) and not refusals
         what = listing(map(_in_words, chosen), most=3) if not refusals else "a part"
         summary = f"Accepted the proposal: {counted(len(chosen), 'change')}" if whole else f"Accepted: {what}"

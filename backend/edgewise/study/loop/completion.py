@@ -7,9 +7,11 @@ that hides its association is undone.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import expm1
 
 from edgewise.causal.graph import Graph
 from edgewise.causal.independence import Association, Thresholds
+from edgewise.causal.posterior.data import Data
 from edgewise.causal.posterior.draws import Posterior
 from edgewise.study.snapshot import Snapshot
 
@@ -34,6 +36,7 @@ def completed(snapshot: Snapshot, proposal: Graph, posterior: Posterior) -> Grap
             found
             for found in snapshot.critic.unexplained(graph, PLAIN)
             if found.p_value <= GLARING.level or penalty[index[found.x], index[found.y]] > HEAVY_PENALTY
+            if not (model.data.conditions and _is_faint_in(model.data, found))
         ]
 
     def mended(graph: Graph, x: str, y: str) -> Iterator[Graph]:
@@ -56,3 +59,10 @@ def completed(snapshot: Snapshot, proposal: Graph, posterior: Posterior) -> Grap
             break
         graph = better
     return replace(proposal, edges=graph.edges - hidden)
+
+
+def _is_faint_in(data: Data, found: Association) -> bool:
+    """The tests pool all rows, so they also find what is only the work of conditions that these data hold fixed."""
+    x, y, *given = map(data.index.__getitem__, (found.x, found.y, *found.given))
+    gain = data.family_model.log_spread(y, given) - data.family_model.log_spread(y, [*given, x])
+    return -expm1(-2 * gain) < GLARING.min_effect**2

@@ -51,7 +51,7 @@ def sampling_of(
 ) -> Sampling:
     """Without `holding`, edits count for nothing. That is the posterior by which they, and experts, are judged.
 
-    `for_effect` takes no edge for the work of pooled conditions, since an effect is identified only without them.
+    `for_effect` makes no allowance for unrecorded conditions, since an estimate adjusts only for variables.
     With `guessing`, some of the responses have not been given yet.
     """
     graph, knowledge = snapshot.graph, snapshot.knowledge
@@ -71,6 +71,8 @@ def sampling_of(
         )
     confounded = confounded_pairs(replace(graph, bidirected=frozenset(drawn)))
     data = _data(snapshot)
+    if for_effect and data.conditions:
+        data = data.conditions.pooled
     pooled = bool(data.reference and data.reference.looks_pooled and not for_effect)
     model = Model(data, knowledge, orders=frozenset(responses.orders), confounded=confounded, pooled=pooled)
     return _sampling(model.conditioned_on(responses.statements), guessing)

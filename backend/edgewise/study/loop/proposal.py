@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from edgewise.causal.posterior.draws import Posterior
-from edgewise.causal.posterior.model import POOLED
 from edgewise.problems import Notice
 from edgewise.study.caller import Caller
 from edgewise.study.loop.answer_reviews import (
@@ -20,6 +19,7 @@ from edgewise.study.loop.disagreements import HeldPair, Overruled, held_pairs, o
 from edgewise.study.loop.guided import guided_question
 from edgewise.study.loop.last_answer import LastAnswer, last_answer
 from edgewise.study.loop.posteriors import refined, sampling_of
+from edgewise.study.loop.proposal_notices import of_conditions, of_density
 from edgewise.study.loop.proposed_graph import (
     DIGITS,
     ProposedChange,
@@ -101,7 +101,7 @@ def read_proposal(snapshot: Snapshot, caller: Caller) -> Proposal:
         overruled=overruled(graph.changed(add=only_through_unmeasured(snapshot)), responses),
         look_again=answers_to_look_at(snapshot, unheld, responses),
         held=held_pairs(snapshot, unheld),
-        notices=_notices(posterior),
+        notices=[*of_conditions(posterior), *of_density(posterior)],
     )
 
 
@@ -113,22 +113,3 @@ def _pairs(snapshot: Snapshot, posterior: Posterior) -> list[PairProbabilities]:
         PairProbabilities(x=x, y=y, x_to_y=edges[index[x]][index[y]], y_to_x=edges[index[y]][index[x]])
         for x, y in combinations(snapshot.graph.measured, 2)
     ]
-
-
-CROWDED = 4
-"""Edges for each variable."""
-
-
-def _notices(posterior: Posterior) -> list[Notice]:
-    pooled = posterior.model.pooled
-    if not pooled and len(posterior.proposal.edges) < CROWDED * len(posterior.names):
-        return []
-    message = (
-        "Most variables are linked to many others. That is what a hidden common cause looks like, such as a trait "
-        "behind the items of a scale, or rows from several conditions. If you know of one, say which share it."
-    )
-    if pooled:
-        message += (
-            f" Many relations bend too, so each edge gets a {POOLED:.0%} chance of only standing for one."
-        )
-    return [Notice("dense_proposal", message)]
