@@ -120,8 +120,10 @@ def _by_likeness(sources: list[str], rows: Rows, selection: Selection, columns: 
     evidence = fading if sorted_on else max(fading, strong)
     kind: RowKind = "independent"
     if evidence >= max(2, len(correlations) * (2 / 3 if sorted_on else 1 / 4)):
-        drifting = sum(_drifts(each, columns.cells(name).values[rows]) for name, each in alike.items())
-        kind = "time_series" if dated or 3 * drifting >= 2 * len(correlations) else "autocorrelated"
+        drifting = [each for name, each in alike.items() if _drifts(each, columns.cells(name).values[rows])]
+        slow = sum(each.correlation > STRONG for each in drifting)
+        like_a_series = len(drifting) == len(correlations) or 3 * slow >= 2 * len(correlations)
+        kind = "time_series" if dated or like_a_series else "autocorrelated"
     asked = question(
         "row_order",
         f"{said}. Are the rows in the order of time, are neighbours related in another way, such as by place or "
@@ -135,9 +137,7 @@ def _by_likeness(sources: list[str], rows: Rows, selection: Selection, columns: 
 
 def _drifts(correlation: Autocorrelation, values: Floats) -> bool:
     """Most columns of a series drift. In a survey listed by area, a few do, or they keep one value for a whole area."""
-    return bool(
-        correlation.fades and correlation.correlation > STRONG and np.mean(np.diff(values) == 0) < 0.5
-    )
+    return bool(correlation.fades and np.mean(np.diff(values) == 0) < 0.5)
 
 
 def _follows_a_calendar(rows: Rows, columns: Columns) -> bool:
