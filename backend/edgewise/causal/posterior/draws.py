@@ -23,6 +23,12 @@ def members(sets: NDArray[np.uint64], rows: Numbers, columns: Numbers) -> NDArra
     return (octets[:, rows, columns >> 3] >> (columns & 7).astype(np.uint8)) & np.uint8(1)
 
 
+def states(sets: NDArray[np.uint64], x: Numbers, y: Numbers) -> NDArray[np.uint8]:
+    """[draw, state, pair]: x in the set of y, y in that of x, neither."""
+    forward, backward = members(sets, y, x), members(sets, x, y)
+    return np.stack([forward, backward, 1 - forward - backward], axis=1)
+
+
 def unpacked(sets: NDArray[np.uint64]) -> NDArray[np.uint8]:
     """[..., owner of the set, member]"""
     return np.unpackbits(sets.view(np.uint8), axis=-1, count=sets.shape[-2], bitorder="little")
@@ -146,11 +152,16 @@ class Posterior:
         return int(count)
 
     @property
+    def density(self) -> float:
+        """The posterior mean of the share of pairs that are joined."""
+        pairs = len(self.names) * (len(self.names) - 1) / 2
+        return float((self.edges.sum() + DENSITY_PRIOR[0]) / (pairs + sum(DENSITY_PRIOR)))
+
+    @property
     def weakest_visible(self) -> float:
         """About the partial correlation r at which an edge has even odds.
 
         By BIC, with a share d of the pairs joined: -n log(1 - r^2) = log n + 2 log((1 - d) / d).
         """
-        n, pairs = self.model.data.n, len(self.names) * (len(self.names) - 1) / 2
-        density = (self.edges.sum() + DENSITY_PRIOR[0]) / (pairs + sum(DENSITY_PRIOR))
+        n, density = self.model.data.n, self.density
         return float(np.sqrt(-np.expm1(-(np.log(n) + 2 * max(np.log(1 / density - 1), 0)) / n)))

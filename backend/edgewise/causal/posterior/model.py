@@ -16,6 +16,7 @@ from edgewise.causal.posterior.statements import (
     Claim,
     Statement,
     TimeOrder,
+    back_in_time,
     chance_of_answer,
 )
 
@@ -98,10 +99,9 @@ class Model:
     def allowed(self) -> NDArray[np.bool_]:
         """[parent, child]: whether the knowledge, and those who are certain of the order in time, allow the edge."""
         names = self.data.names
-        votes = sum(
-            (order.forward(names) for order in self.orders if order.certain), np.zeros((len(names),) * 2)
+        return np.asarray(
+            (self.knowledge.allowed(names) & ~back_in_time(self.orders, names)) | self._required
         )
-        return np.asarray((self.knowledge.allowed(names) & (votes >= 0)) | self._required)
 
     @cached_property
     def _required(self) -> NDArray[np.bool_]:

@@ -8,7 +8,6 @@ from edgewise.causal.critic import Critic
 from edgewise.causal.equivalence import cpdag
 from edgewise.causal.graph import Graph, pair
 from edgewise.causal.knowledge import Knowledge
-from edgewise.causal.posterior.arrays import DENSITY_PRIOR
 from edgewise.causal.posterior.draws import Posterior, unpacked
 from edgewise.causal.posterior.inference import data_of, sampler_of
 from edgewise.causal.posterior.model import Model
@@ -39,9 +38,8 @@ def diverse_graphs(critic: Critic, knowledge: Knowledge, count: int = 5) -> list
     No two are of one equivalence class, so there may be fewer than `count`.
     """
     posterior = sampler_of(Model(data_of(critic), knowledge)).round()
-    parents, pairs = posterior.trace.parents, len(critic.names) * (len(critic.names) - 1) / 2
+    parents, density = posterior.trace.parents, posterior.density
     sizes = np.bitwise_count(parents).sum(axis=(1, 2))
-    density = (sizes.mean() + DENSITY_PRIOR[0]) / (pairs + sum(DENSITY_PRIOR))
     scores = posterior.trace.score + sizes * np.log(density / (1 - density))
     ranked = np.argsort(-scores.round(6), kind="stable")
     firsts = np.sort(np.unique(parents[ranked], axis=0, return_index=True)[1])

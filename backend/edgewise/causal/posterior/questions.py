@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgewise.causal.graph import Edge, Pair
-from edgewise.causal.posterior.draws import Floats, Numbers, Posterior, members
+from edgewise.causal.posterior.draws import Floats, Numbers, Posterior, members, states
 from edgewise.causal.posterior.statements import chance_of_answer
 
 MOST_CANDIDATES = 400
@@ -62,7 +62,7 @@ def best_question(posterior: Posterior, expert: str, closed: Set[Pair]) -> PairQ
     u, v, calls = _calls(posterior)
     if not len(x) or not len(u):
         return None
-    relations = _states(posterior.trace.ancestors, x, y)
+    relations = states(posterior.trace.ancestors, x, y)
     chances = chance_of_answer(posterior.accuracies(expert)[:, None, None], relations)
     best = int(np.argmax(_values(chances, calls).sum(axis=1).round(9)))
     of_good_expert = chance_of_answer(GOOD_ACCURACY, relations[:, :, [best]])
@@ -114,22 +114,27 @@ def left_to_gain(posterior: Posterior, closed: Set[Pair]) -> float:
     return max(0.0, float(((now - after - after.T) * _open_pairs(posterior, closed)).sum() / 2))
 
 
-def _open_pairs(posterior: Posterior, closed: Set[Pair]) -> Flags:
+def askable(posterior: Posterior, closed: Set[Pair]) -> Flags:
+    """The pairs that may have an edge, less the `closed` ones."""
     allowed, index = posterior.model.allowed, posterior.model.data.index
-    is_open = (allowed | allowed.T) & (posterior.ancestry + posterior.ancestry.T >= UNRELATED)
+    is_open = allowed | allowed.T
     for ends in closed:
         if ends <= index.keys():
             first, second = (index[name] for name in ends)
             is_open[first, second] = is_open[second, first] = False
-    return np.asarray(is_open)
+    return is_open
+
+
+def _open_pairs(posterior: Posterior, closed: Set[Pair]) -> Flags:
+    return np.asarray(askable(posterior, closed) & (posterior.ancestry + posterior.ancestry.T >= UNRELATED))
 
 
 def _candidates(posterior: Posterior, is_open: Flags) -> tuple[Numbers, Numbers]:
-    of_relation, of_edge = _gini_impurity(posterior.ancestry), _gini_impurity(posterior.edges)
+    of_relation, of_edge = gini_impurity(posterior.ancestry), gini_impurity(posterior.edges)
     return _most((of_relation * (0.5 + of_edge)).round(9), is_open & (of_relation > 0), MOST_CANDIDATES)
 
 
-def _gini_impurity(one_way: Floats) -> Floats:
+def gini_impurity(one_way: Floats) -> Floats:
     """Of each pair's three states."""
     return np.asarray(1 - one_way**2 - one_way.T**2 - (1 - one_way - one_way.T) ** 2).round(9)
 
@@ -140,19 +145,13 @@ def _most(values: Floats, among: Flags, count: int) -> tuple[Numbers, Numbers]:
     return x[first], y[first]
 
 
-def _states(sets: NDArray[np.uint64], x: Numbers, y: Numbers) -> NDArray[np.uint8]:
-    """[draw, state, pair]: x before y, y before x, neither."""
-    forward, backward = members(sets, y, x), members(sets, x, y)
-    return np.stack([forward, backward, 1 - forward - backward], axis=1)
-
-
 def _calls(posterior: Posterior) -> tuple[Numbers, Numbers, Floats]:
     """The pairs most in doubt, and [draw, pair] which of its two likeliest states a draw has, centred and weighted."""
-    impurity = _gini_impurity(posterior.edges)
+    impurity = gini_impurity(posterior.edges)
     x, y = _most(impurity, impurity > 0, MOST_CALLS)
-    states, pairs = _states(posterior.trace.parents, x, y), np.arange(len(x))
-    _, second, first = np.argsort(states.sum(axis=0), axis=0, kind="stable")
-    votes = states[:, first, pairs].astype(np.float64) - states[:, second, pairs]
+    drawn, pairs = states(posterior.trace.parents, x, y), np.arange(len(x))
+    _, second, first = np.argsort(drawn.sum(axis=0), axis=0, kind="stable")
+    votes = drawn[:, first, pairs].astype(np.float64) - drawn[:, second, pairs]
     margins = votes.mean(axis=0)
     return x, y, np.asarray((votes - margins) * np.exp(-((margins / REACH) ** 2) / 4))
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgewise.causal.posterior.arrays import NEITHER, X_FIRST, Y_FIRST
-from edgewise.causal.posterior.draws import Posterior, members
+from edgewise.causal.posterior.draws import Posterior, states
 from edgewise.causal.posterior.statements import Claim, Statement, chance_of_answer
 
 DOUBTFUL = 0.2
@@ -69,12 +69,10 @@ def belief(posterior: Posterior, statement: Statement) -> float:
 
 def _borne_out(posterior: Posterior, statement: Statement, claims: list[Claim]) -> NDArray[np.bool_]:
     """[draw]"""
-    ends, trace = (
-        np.array([posterior.model.data.index[name] for name in (statement.x, statement.y)]),
-        posterior.trace,
-    )
+    x, y = (np.array([posterior.model.data.index[name]]) for name in (statement.x, statement.y))
+    trace = posterior.trace
     held = np.ones(len(trace.score), bool)
     for claim in claims:
-        forward, backward = members(trace.parents if claim.of_edge else trace.ancestors, ends[::-1], ends).T
-        held &= np.isin(np.select([forward > 0, backward > 0], [X_FIRST, Y_FIRST], NEITHER), claim.states)
+        sets = trace.parents if claim.of_edge else trace.ancestors
+        held &= states(sets, x, y)[:, claim.states, 0].any(axis=1)
     return held

@@ -4,6 +4,7 @@ An expert knows the truth with probability a, and otherwise guesses. So a claim 
 probability g has the likelihood a * [the graph bears it out] + (1 - a) * g.
 """
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -99,6 +100,12 @@ class TimeOrder(NamedTuple):
         tier_of = {name: number for number, tier in enumerate(self.tiers) for name in tier}
         tiers = np.array([tier_of.get(name, np.nan) for name in names], float)
         return np.asarray(np.nan_to_num(np.sign(tiers - tiers[:, None])))
+
+
+def back_in_time(orders: Iterable[TimeOrder], names: tuple[str, ...]) -> NDArray[np.bool_]:
+    """[source, target]: whether the target comes first, by the majority of those who are certain."""
+    votes = sum((order.forward(names) for order in orders if order.certain), np.zeros((len(names),) * 2))
+    return np.asarray(votes < 0)
 
 
 def chance_of_answer(

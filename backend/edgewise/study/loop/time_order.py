@@ -7,6 +7,7 @@ import numpy as np
 
 from edgewise.causal.graph import Edge, arrows
 from edgewise.causal.knowledge import Knowledge
+from edgewise.causal.posterior.statements import back_in_time
 from edgewise.problems import Notice
 from edgewise.study.draft import Draft
 from edgewise.study.loop.bulk_answers import orders_seen_by
@@ -35,8 +36,6 @@ def tell_of_edges_back_in_time(draft: Draft) -> None:
 
 
 def _back_in_time(snapshot: Snapshot, respondent: str | None, nodes: Sequence[str]) -> set[Edge]:
-    """As in the posterior, the majority of those who are certain decides."""
     orders = Responses(respondent or "", [*orders_seen_by(snapshot, respondent)]).orders
-    if not (votes := [order.forward(tuple(nodes)) for order in orders if order.certain]):
-        return set()
-    return {(nodes[source], nodes[target]) for source, target in np.argwhere(np.sum(votes, axis=0) < 0)}
+    backward = np.argwhere(back_in_time(orders, tuple(nodes)))
+    return {(nodes[source], nodes[target]) for source, target in backward}

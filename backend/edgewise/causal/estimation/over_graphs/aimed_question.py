@@ -8,8 +8,8 @@ import numpy as np
 from edgewise.causal.estimation.intervals import Interval
 from edgewise.causal.estimation.over_graphs.drawn_effects import DrawnEffects
 from edgewise.causal.graph import Edge, Pair
-from edgewise.causal.posterior.draws import Posterior, members
-from edgewise.causal.posterior.questions import GOOD_ACCURACY
+from edgewise.causal.posterior.draws import Posterior, states
+from edgewise.causal.posterior.questions import GOOD_ACCURACY, askable, gini_impurity
 from edgewise.causal.posterior.statements import chance_of_answer
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints, largest_first
 
@@ -51,9 +51,7 @@ def aimed_question(
     index, (effects, errors) = posterior.model.data.index, np.nan_to_num(drawn.anchored(contrast, better))
     if not len(effects):
         return None
-    is_open = posterior.model.allowed | posterior.model.allowed.T
-    for first, second in (tuple(map(index.__getitem__, each)) for each in closed if each <= index.keys()):
-        is_open[first, second] = is_open[second, first] = False
+    is_open = askable(posterior, closed)
     ancestors, size = posterior.trace.ancestors[drawn.draws], float(np.abs(effects).max()) or 1.0
     centred = (effects - effects.mean()) / size
     error = errors[drawn.has_effect].mean() / size if drawn.has_effect.any() else np.inf
@@ -64,11 +62,10 @@ def aimed_question(
         return np.asarray(np.sqrt((covariances**2 / chances.mean(axis=0)).sum(axis=0)).round(9))
 
     def best_of(x: Ints, y: Ints) -> AimedQuestion:
-        forward, backward = members(ancestors, y, x), members(ancestors, x, y)
-        states = np.stack([forward, backward, 1 - forward - backward], axis=1)
+        relations = states(ancestors, x, y)
         knows = posterior.accuracies(expert)[drawn.draws, None, None]
-        best = int(np.argmax(moves(chance_of_answer(knows, states))))
-        own = states[:, :, best]
+        best = int(np.argmax(moves(chance_of_answer(knows, relations))))
+        own = relations[:, :, best]
         means = np.where(
             own.mean(axis=0) >= _PLAUSIBLE, effects @ own / np.maximum(own.sum(axis=0), 1), np.nan
         )
@@ -88,7 +85,7 @@ def aimed_question(
 
 
 def _in_doubt(ancestry: Floats, is_open: Flags) -> tuple[Ints, Ints]:
-    impurity = (1 - ancestry**2 - ancestry.T**2 - (1 - ancestry - ancestry.T) ** 2).round(9)
+    impurity = gini_impurity(ancestry)
     x, y = np.nonzero(np.triu(is_open & (impurity > 0), 1))
     most = np.sort(largest_first(impurity[x, y], MOST_CANDIDATES))
     return x[most], y[most]
