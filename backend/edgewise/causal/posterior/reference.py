@@ -27,6 +27,8 @@ STAGES = 10
 COLDEST = 4.0
 MOST_OVERRUN = 3
 """Where large families with many terms make even two sweeps this much too dear, one chain goes on, with no tilt."""
+AGREEMENT = 0.5
+"""In nats. Two chains that end so close have found the best graph, and spare the other two their search."""
 HOTTEST_ROWS = 60
 """Annealing starts as if there were this many rows."""
 
@@ -48,13 +50,14 @@ def with_reference(data: Data) -> Data:
 
 
 def _search(data: Data) -> Reference:
-    sampler = Sampler(Model(data))
-    budget = sampler.work * SEARCHES / STAGES
-    for coldness in (*np.geomspace(min(HOTTEST_ROWS / data.n, 1), 1, STAGES - 1), COLDEST):
-        overrun = sampler.anneal(float(coldness), budget) / budget
-        if overrun > MOST_OVERRUN:
-            sampler.chains = [max(sampler.chains, key=_log_posterior)]
-    best = max(sampler.chains, key=_log_posterior)
+    sampler, ends = Sampler(Model(data)), list[Chain]()
+    for pair in (sampler.chains[:2], sampler.chains[2:]):
+        sampler.chains = pair
+        overrun = _anneal(sampler, data.n)
+        ends += sampler.chains
+        if np.ptp(list(map(_log_posterior, ends))) < AGREEMENT:
+            break
+    best = max(ends, key=_log_posterior)
     order, edges = best.order.copy(), unpacked(best.parents).T.astype(bool)
     score = _log_posterior(best)
     if overrun > MOST_OVERRUN:
@@ -62,6 +65,16 @@ def _search(data: Data) -> Reference:
     sampler.chains, sampler.work = [best, best], sampler.work / 8
     sure = (sampler.round().edges > 0.9) & ~np.outer(data.tabular, data.tabular)
     return Reference(order, edges, _tilt(edges, sure), score)
+
+
+def _anneal(sampler: Sampler, n: float) -> float:
+    """Cool a pair of chains, and give the last stage's work over its budget. A chain that goes on alone gets it all."""
+    for coldness in (*np.geomspace(min(HOTTEST_ROWS / n, 1), 1, STAGES - 1), COLDEST):
+        budget = sampler.work * SEARCHES / STAGES / len(sampler.chains)
+        overrun = sampler.anneal(float(coldness), budget) / budget
+        if overrun > MOST_OVERRUN:
+            sampler.chains = [max(sampler.chains, key=_log_posterior)]
+    return overrun
 
 
 def _looks_pooled(data: Data, edges: NDArray[np.bool_]) -> bool:
