@@ -58,9 +58,9 @@ def test_levels_are_kept_where_they_are_cointegrated_or_the_exposure_has_no_step
 
 
 def test_the_parts_of_an_effect_have_lags_too(rng):
-    x, b, c = walks(rng, 3, 2000)
+    x, b = walks(rng, 2, 2000)
     m = 0.5 * x + b
-    sample = series(x=x, m=m, y=0.6 * x + 0.8 * m + c)
+    sample = series(x=x, m=m, y=0.6 * x + 0.8 * m + rng.standard_normal(2000))
     (found,) = mediation(sample, Plan("x", "y"), ("m",))
     assert (found.indirect.low, found.indirect.high) == pytest.approx((0.4, 0.4), abs=0.1)
     first, *_, last = dose_response(sample, Plan("x", "y"))

@@ -6,11 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from edgewise.causal.critic import Critic
-from edgewise.causal.estimation.least_squares import Design, LeastSquares
+from edgewise.causal.estimation.least_squares import Design, LeastSquares, typical_noises
 from edgewise.causal.estimation.problem import Problem
 from edgewise.causal.statistics.arrays import Floats
 
-_NOISE_QUANTILES = (np.arange(7) + 0.5) / 7
 _ROWS_A_COLUMN = 2
 
 
@@ -55,7 +54,7 @@ class FamilyTerms:
         scaled = rescaling.apply(self._values[end])
         residuals = LeastSquares(design, scaled).residuals
         fitted = (scaled - residuals).clip(scaled.min(), scaled.max())
-        means = sum(rescaling.undo(fitted + noise) for noise in np.quantile(residuals, _NOISE_QUANTILES))
+        means = sum(rescaling.undo(fitted + noise) for noise in typical_noises(residuals))
         return np.asarray(means / (np.abs(means).max() or 1))[:, None]
 
     @cached_property

@@ -20,9 +20,11 @@ _ROWS_A_COLUMN = 3
 _BEND_LEVEL = 0.02
 
 
-def lagged_if_wandering(problem: Problem) -> Problem:
-    """The problem itself if its series are stationary or cointegrated."""
-    if problem.binary or not (_wanders(problem) and _has_room(problem) and _keeps_moving(problem)):
+def lagged_if_wandering(problem: Problem, *, wanders: bool = False) -> Problem:
+    """The problem itself if its series are stationary or cointegrated, unless it is known that it `wanders`."""
+    if problem.binary or not (
+        (wanders or _wanders(problem)) and _has_room(problem) and _keeps_moving(problem)
+    ):
         return problem
     lagged = _with_lags(problem)
     if determines_exposure(lagged):

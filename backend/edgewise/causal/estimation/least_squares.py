@@ -94,3 +94,8 @@ class TwoStage(LeastSquares):
         predicted = first.T @ (first @ (weights[:, None] * endogenous)) / len(weights)
         super().__init__(Design([predicted, *covariates], weights), response)
         self.residuals -= (endogenous - predicted) @ self.slopes(0)
+
+
+def typical_noises(residuals: Floats) -> Floats:
+    """A few equally likely values, to average a function of the noise over."""
+    return np.quantile(residuals, (np.arange(7) + 0.5) / 7)

@@ -21,7 +21,11 @@ class Mediation:
 
 def mediation(sample: Sample, plan: Plan, for_direct: Variables) -> list[Mediation]:
     """The plan's effect, and the same adjusted for `for_direct`, on the rows that have both sets."""
-    both = replace(plan, adjusted=tuple(dict.fromkeys((*plan.adjusted, *for_direct)))).problem(sample)
+    # A mediator that wanders can hide that the total effect's residuals do.
+    wanders = sample.time_series and plan.problem(sample).lagged
+    both = replace(plan, adjusted=tuple(dict.fromkeys((*plan.adjusted, *for_direct)))).problem(
+        sample, wanders=wanders
+    )
 
     def given(names: Variables) -> Fitted:
         covariates = tuple(each for each in both.covariates if each.name in names or each.added)

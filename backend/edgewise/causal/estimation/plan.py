@@ -46,12 +46,12 @@ class Plan:
     further: Variables = ()
     auxiliaries: Variables = ()
 
-    def problem(self, sample: Sample) -> Problem:
+    def problem(self, sample: Sample, *, wanders: bool = False) -> Problem:
         """The complete rows, weighted to stand for all, with any trend or lags. The plain regression gets neither."""
         problem = Problem.of(sample, self.exposure, self.outcome, self.adjusted, self.level, self.further)
         if self.method == "regression":
             return problem
-        return allowing_for_time(reweighted(sample, problem, self.auxiliaries))
+        return allowing_for_time(reweighted(sample, problem, self.auxiliaries), wanders=wanders)
 
 
 class Fitted:

@@ -212,20 +212,25 @@ class Problem:
         return any(each.added == "trend" for each in self.covariates)
 
     @cached_property
+    def _holds_groups(self) -> bool:
+        return any(
+            self.dependence.marks_groups(each.values) for each in self.covariates if each.variable.levels
+        )
+
+    @property
     def fixed_groups(self) -> Ints | None:
         """Each row's cluster, if the clusters are adjusted for (fixed effects)."""
-        dependence, with_levels = self.dependence, (each for each in self.covariates if each.variable.levels)
-        fixed = dependence.errors == "clustered" and any(
-            dependence.marks_groups(each.values) for each in with_levels
+        return (
+            self.dependence.group_of_row
+            if self.dependence.errors == "clustered" and self._holds_groups
+            else None
         )
-        return dependence.group_of_row if fixed else None
 
     @cached_property
     def two_way(self) -> bool:
         """Whether a panel's groups and its time are both adjusted for."""
-        dependence = self.dependence
-        return any(dependence.is_clock(each.variable, each.values) for each in self.covariates) and any(
-            dependence.marks_groups(each.values) for each in self.covariates if each.variable.levels
+        return self._holds_groups and any(
+            self.dependence.is_clock(each.variable, each.values) for each in self.covariates
         )
 
     def interval(self, estimate: "Estimate") -> Interval:

@@ -147,12 +147,14 @@ def _with_overlap(found: ContrastResult, contrast: Contrast, adjustment: Adjustm
     if not problem.covariates or found.adjusted.missing:
         return found
     if adjustment.continuous:
-        exposure = np.array([problem.exposure.values, problem.exposure.values - adjustment.expected])
+        exposure = np.array(
+            [problem.exposure.values, problem.exposure.values - adjustment.exposure_model.expected]
+        )
         return replace(found, balance=tuple(correlations(problem, exposure / contrast.unit)))
     if not contrast.sides:
         return found
     asked = (int(contrast.settings[0][0]), adjustment.target)
-    propensities = adjustment.propensities
+    propensities = adjustment.exposure_model.propensities
     return replace(
         found, sides=tuple(propensities.sides(*asked)), balance=tuple(propensities.balance(*asked))
     )

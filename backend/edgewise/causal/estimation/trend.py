@@ -16,7 +16,7 @@ _TREND_LEVEL = 0.02
 _ROWS_A_COLUMN = 3
 
 
-def allowing_for_time(problem: Problem) -> Problem:
+def allowing_for_time(problem: Problem, *, wanders: bool = False) -> Problem:
     """The problem itself unless it is of one series or a few. Many count as clusters."""
     if problem.dependence.errors != "autocorrelation_robust" or problem.n_rows < _ROWS_A_COLUMN * (
         problem.width + 1
@@ -25,8 +25,8 @@ def allowing_for_time(problem: Problem) -> Problem:
     trend = Column(Variable("time"), problem.dependence.step_of_row.astype(float), added="trend")
     trended = replace(problem, covariates=(trend, *problem.covariates))
     if determines_exposure(trended):
-        return lagged_if_wandering(problem)
-    trended = lagged_if_wandering(trended)
+        return lagged_if_wandering(problem, wanders=wanders)
+    trended = lagged_if_wandering(trended, wanders=wanders)
     fit = regression_of(trended)
     gradient = fit.design.gradient(np.ones(1), 1)
     needed = (

@@ -15,18 +15,20 @@ from edgewise.causal.estimation.estimators.average_slope import AverageSlope
 from edgewise.causal.estimation.estimators.doubly_robust import DoublyRobust
 from edgewise.causal.estimation.estimators.regression import Logistic, Regression
 from edgewise.causal.estimation.influence import Change, Fit, wald_test
+from edgewise.causal.estimation.learners.exposure_model import (
+    MOST_FLEXIBLE_LEVELS,
+    ExposureModel,
+    FlexibleExposureModel,
+)
 from edgewise.causal.estimation.learners.folds import folds_of
 from edgewise.causal.estimation.learners.stack import Learning, Stack
 from edgewise.causal.estimation.least_squares import Design, LeastSquares
-from edgewise.causal.estimation.overlap import COLLAPSE, Propensities
+from edgewise.causal.estimation.overlap import COLLAPSE
 from edgewise.causal.estimation.problem import FEW_ROWS, Target
-from edgewise.causal.statistics.arrays import Floats, largest
-from edgewise.causal.statistics.logit import class_probabilities
+from edgewise.causal.statistics.arrays import Floats
 
-FEWEST_ROWS = 100
+_FEWEST_ROWS = 100
 _TEST_LEVEL = 0.02
-_MOST_FLEXIBLE_LEVELS = 4
-"""With more levels, the propensities are logistic in the covariates. The outcome's model is flexible still."""
 _MOST_LEVELS = 30
 _ROWS_A_COLUMN = 4
 _LEAST_FREE_SHARE = 1e-3
@@ -42,10 +44,13 @@ class Adjustment:
         self.continuous = problem.exposure.variable.type == "continuous"
         self._plain = plain or not self._learnable
         self._fitted_slopes: dict[Target, AverageSlope] = {}
+        self.exposure_model = self._lines = ExposureModel(problem)
         self.flexible = not self._plain and not self._straight()
+        if self.flexible and problem.covariates:
+            self.exposure_model = FlexibleExposureModel(self._lines)
         # Time tells before from after without fail, so only the regression's lines can bridge the two.
         if (problem.trended or problem.two_way) and any(map(self._no_overlap, contrasts(problem.exposure))):
-            self._plain, self.flexible = True, False
+            self._plain, self.flexible, self.exposure_model = True, False, self._lines
         self.target: Target = target or self._default_target()
         moved = self.target != "all" and not self.continuous
         self.doubly_robust = self.flexible or (moved and not plain and bool(problem.covariates))
@@ -59,7 +64,7 @@ class Adjustment:
     def supports(self, target: Target) -> bool:
         """Whether the target's weights keep enough of the effective sample size."""
         if not self.continuous:
-            return self.propensities.supports(target)
+            return self.exposure_model.propensities.supports(target)
         if target == "overlap" or not self.flexible:
             return True
         slope = next(contrasts(self.problem.exposure))
@@ -68,7 +73,9 @@ class Adjustment:
 
     def _slopes(self, target: Target) -> AverageSlope:
         if target not in self._fitted_slopes:
-            fit = AverageSlope(self.problem, self._outcome, self.expected, self._controls, target)
+            fit = AverageSlope(
+                self.problem, self._outcome, self.exposure_model.expected, self._controls, target
+            )
             self._fitted_slopes[target] = fit
         return self._fitted_slopes[target]
 
@@ -101,21 +108,17 @@ class Adjustment:
 
     def _no_overlap(self, contrast: Contrast) -> bool:
         if self.continuous and self.flexible:
-            free = np.var((self.problem.exposure.values - self.expected) / contrast.unit)
+            free = np.var((self.problem.exposure.values - self.exposure_model.expected) / contrast.unit)
             return bool(free < _LEAST_FREE_SHARE * contrast.measure.var())
         if self._plain or not contrast.sides:
             return False
         level = int(contrast.settings[0][0])
-        return self._logistic_propensities.separates(level) or self.propensities.separates(level)
+        return any(each.propensities.separates(level) for each in (self._lines, self.exposure_model))
 
     def with_bends(self) -> Regression:
         """The regression with a spline for each covariate that the flexible models bend, if the rows can bear that."""
         problem = self.problem
-        bent = (
-            set[str]().union(*(stack.bent for stack in (self._outcome, *self._exposure.values())))
-            if self.flexible
-            else ()
-        )
+        bent = set[str]().union(*(stack.bent for stack in self._stacks)) if self.flexible else ()
         covariates = tuple(each.bent() if each.name in bent else each for each in problem.covariates)
         if not bent or _ROWS_A_COLUMN * sum(each.encoding.width for each in covariates) > problem.n_rows:
             return self._regression
@@ -123,7 +126,9 @@ class Adjustment:
 
     def curve(self) -> Fit:
         """The estimator of the mean outcome at a dose of a continuous exposure."""
-        return AverageSlope(self.problem, self._outcome, self.expected, self._controls, "all", curve=True)
+        return AverageSlope(
+            self.problem, self._outcome, self.exposure_model.expected, self._controls, "all", curve=True
+        )
 
     @cached_property
     def _fit(self) -> Fit:
@@ -131,13 +136,13 @@ class Adjustment:
             return self._regression if self.target == "all" else Regression(self.problem, self.target)
         if self.continuous:
             return self._slopes(self.target)
-        return DoublyRobust(self._outcome, self.propensities, self._controls, self.target)
+        return DoublyRobust(self._outcome, self.exposure_model.propensities, self._controls, self.target)
 
     @cached_property
     def _learnable(self) -> bool:
         problem = self.problem
         if problem.lagged or problem.n_rows < max(
-            FEWEST_ROWS, _ROWS_A_COLUMN * len(self._regression.design.matrix)
+            _FEWEST_ROWS, _ROWS_A_COLUMN * len(self._regression.design.matrix)
         ):
             return False
         if self.continuous:
@@ -151,17 +156,17 @@ class Adjustment:
         if not self.problem.covariates:
             return True
         if self.continuous:
-            return self._exposure_learning(None).is_straight(_TEST_LEVEL) and not self._effect_varies(
-                self._line
+            return self._lines.learning(None).is_straight(_TEST_LEVEL) and not self._effect_varies(
+                self._lines.expected
             )
         present, counts = self.problem.exposure.level_counts
         commonest = [
             level for level in present[np.argsort(-counts)] if level != self.problem.exposure.reference
         ]
         return not any(
-            not self._exposure_learning(level).is_straight(_TEST_LEVEL)
-            or self._effect_varies(self._logistic_propensities.chances[level])
-            for level in commonest[: _MOST_FLEXIBLE_LEVELS - 1]
+            not self._lines.learning(level).is_straight(_TEST_LEVEL)
+            or self._effect_varies(self._lines.propensities.chances[level])
+            for level in commonest[: MOST_FLEXIBLE_LEVELS - 1]
         )
 
     def _effect_varies(self, expected: Floats) -> bool:
@@ -175,16 +180,6 @@ class Adjustment:
         gradients = (design.gradient(each) for each in np.eye(product.shape[1]))
         slopes = [fit.estimate(gradient) for gradient in gradients if gradient is not None]
         return bool(slopes) and wald_test(slopes, problem.dependence).p_value < 0.05
-
-    @cached_property
-    def _covariates(self) -> Design:
-        return Design([each.encoded for each in self.problem.covariates], self.problem.weights)
-
-    @cached_property
-    def _line(self) -> Floats:
-        values = self.problem.exposure.values
-        size = largest(values)
-        return values - LeastSquares(self._covariates, values / size).residuals * size
 
     @cached_property
     def _outcome_learning(self) -> Learning:
@@ -202,60 +197,12 @@ class Adjustment:
     def _outcome(self) -> Stack:
         return Stack(self._outcome_learning, folds_of(self.problem), flexible=self.flexible)
 
-    def _exposure_learning(self, level: int | None) -> Learning:
-        """Of a continuous exposure, or of one level among the rows of it and the reference."""
-        problem, values = self.problem, self.problem.exposure.values
-        if level is None:
-            return Learning(problem.covariates, values, problem.weights, problem.dependence, binary=False)
-        weights = problem.weights * np.isin(values, (level, problem.exposure.reference))
-        return Learning(
-            problem.covariates, (values == level).astype(float), weights, problem.dependence, binary=True
-        )
-
-    @cached_property
-    def _exposure(self) -> dict[int | None, Stack]:
-        """The flexible models of the exposure: its own, or that of each level that is common enough."""
-        problem = self.problem
-        levels: list[int | None] = [None]
-        if not self.continuous:
-            present, counts = problem.exposure.level_counts
-            common = present[(counts >= FEW_ROWS) & (present != problem.exposure.reference)]
-            levels = common.tolist() if len(present) <= _MOST_FLEXIBLE_LEVELS else []
-        wanted = levels if self.flexible and problem.covariates else []
-        return {level: Stack(self._exposure_learning(level), folds_of(problem)) for level in wanted}
+    @property
+    def _stacks(self) -> tuple[Stack, ...]:
+        return (self._outcome, *self.exposure_model.stacks.values())
 
     @property
     def _controls(self) -> list[Floats]:
         """The covariates, and the terms that the model of either end chose (Belloni et al.'s double selection)."""
-        terms = (stack.covariate_terms() for stack in (self._outcome, *self._exposure.values()))
+        terms = (stack.covariate_terms() for stack in self._stacks)
         return [*(each.encoded for each in self.problem.covariates), *terms]
-
-    @property
-    def expected(self) -> Floats:
-        """What the covariates predict of a continuous exposure."""
-        return self._exposure[None].fitted if self._exposure else self._line
-
-    @cached_property
-    def propensities(self) -> Propensities:
-        flexible = {level: stack.fitted for level, stack in self._exposure.items() if level is not None}
-        return Propensities.from_odds(self.problem, self._logistic_odds | flexible)
-
-    @cached_property
-    def _logistic_propensities(self) -> Propensities:
-        return Propensities.from_odds(self.problem, self._logistic_odds)
-
-    @cached_property
-    def _logistic_odds(self) -> dict[int, Floats]:
-        exposure = self.problem.exposure
-        levels = zip(*exposure.level_counts, strict=True)
-        return {level: self._logistic(level, count) for level, count in levels if level != exposure.reference}
-
-    def _logistic(self, level: int, count: int) -> Floats:
-        """Each row's probability of this level rather than the reference. A rare one of many gets its frequency."""
-        problem, values = self.problem, self.problem.exposure.values
-        weights = problem.weights * np.isin(values, (level, problem.exposure.reference))
-        rare = count < FEW_ROWS and len(problem.exposure.level_counts[0]) > 2
-        design = self._covariates.matrix[: 1 if rare else None]
-        return np.asarray(
-            class_probabilities(design, weights * np.array([values != level, values == level]))[1]
-        )

@@ -13,12 +13,11 @@ import numpy as np
 from edgewise.causal.estimation.contrasts import Contrast
 from edgewise.causal.estimation.influence import Change, Estimate
 from edgewise.causal.estimation.learners.stack import Stack
-from edgewise.causal.estimation.least_squares import TwoStage
+from edgewise.causal.estimation.least_squares import TwoStage, typical_noises
 from edgewise.causal.estimation.problem import Problem, Target
 from edgewise.causal.statistics.arrays import Floats
 from edgewise.causal.statistics.encoding import encode
 
-_NOISE_QUANTILES = (np.arange(7) + 0.5) / 7
 _CURVE_KNOTS = 5
 
 
@@ -42,7 +41,7 @@ class AverageSlope:
         curved = (curve or exposure.variable.curved) and not self._partialling
         self._encoding = encode(replace(exposure.variable, curved=curved), exposure.values, _CURVE_KNOTS)
         # The exposures that a row might have had, given its covariates.
-        noise = np.quantile(exposure.values - expected, _NOISE_QUANTILES)
+        noise = typical_noises(exposure.values - expected)
         others = [expected + each for each in noise - noise.mean()]
         columns = self._columns(exposure.values)
         instruments = columns - sum(map(self._columns, others)) / len(others)

@@ -18,7 +18,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from threadpoolctl import ThreadpoolController
 
 from edgewise.causal.dependence import Dependence
-from edgewise.causal.estimation.learners.terms import ROUNDS, Basis, Selection, Term
+from edgewise.causal.estimation.learners.basis import Basis, Term
+from edgewise.causal.estimation.learners.terms import ROUNDS, Selection
 from edgewise.causal.estimation.problem import Column
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints, thinned
 from edgewise.checkpoints import checkpoint
