@@ -1,5 +1,5 @@
-/** The open session, and queries that follow it. */
-import { queryOptions, useQuery, type QueryKey } from "@tanstack/react-query";
+/** The open session, and when to read it again. */
+import { queryOptions, type QueryKey } from "@tanstack/react-query";
 import { createContext, use, useMemo } from "react";
 
 import { api, call, queryClient, type Schemas } from "@/api/client";
@@ -66,42 +66,4 @@ export function refreshAfterEvents(id: string) {
 /** The same, and the question too: after this user's own change, or an absence. */
 export function refresh(id: string) {
   return Promise.all([readAgain(["session", id, "question"]), refreshAfterEvents(id)]);
-}
-
-/** Whether something has happened since `useSessionQuery` last read this key. */
-export function isOutdated(id: string, key: QueryKey): boolean {
-  return queryClient.getQueryState(["session", id, "events", ...key])?.isInvalidated ?? false;
-}
-
-type Read<Data> = (signal: AbortSignal) => Promise<Data>;
-
-/** For what depends only on the graph, the data and the knowledge: read again at each revision. */
-export function useRevisionQuery<Data>(
-  key: QueryKey,
-  read: Read<Data>,
-  { enabled = true, isPartial }: { enabled?: boolean; isPartial?: (data: Data) => boolean } = {},
-) {
-  const { session } = useSession();
-  return useQuery({
-    queryKey: ["session", session.id, "revision", ...key, session.revision],
-    queryFn: ({ signal }) => read(signal),
-    // The last revision's answer stays on show meanwhile, but never the answer for another key.
-    placeholderData: (data, previous) =>
-      JSON.stringify(previous?.queryKey.slice(3, -1)) === JSON.stringify(key) ? data : undefined,
-    staleTime: Infinity,
-    gcTime: 10_000,
-    refetchInterval: ({ state }) => (state.status === "success" && state.data && isPartial?.(state.data) ? 50 : false),
-    enabled,
-  });
-}
-
-/** For what answers, comments and jobs change too: read again after every event. */
-export function useSessionQuery<Data>(key: QueryKey, read: Read<Data>, { enabled = true } = {}) {
-  const { session } = useSession();
-  return useQuery({
-    queryKey: ["session", session.id, "events", ...key],
-    queryFn: ({ signal }) => read(signal),
-    staleTime: 2_000,
-    enabled,
-  });
 }

@@ -4,4 +4,5 @@ export * from "./focus";
 export * from "./layout";
 export * from "./events";
 export * from "./question";
+export * from "./reads";
 export * from "./wayIn";

@@ -1,20 +1,21 @@
 /** The question on show. It stays while colleagues work, so that an answer goes to the pair that was read. */
 import { useQuery } from "@tanstack/react-query";
 
-import { api, call, queryClient, type Schemas } from "@/api/client";
+import { queryClient, type Schemas } from "@/api/client";
 
 import { readAgain, useSession } from "./current";
 import type { Event } from "./events";
+import { read } from "./reads";
 
 /** Events that may change which question is best, but leave the one on show a fair one. */
 const PASSING = ["answer", "withdrawal", "removal", "edit", "pin", "hold", "comment", "note", "query", "member"];
 const isPassing = (kind: string) => PASSING.includes(kind) || kind === "found" || kind.startsWith("job_");
 
 export function useQuestion() {
-  const { session, path, hasData } = useSession();
+  const { session, hasData } = useSession();
   return useQuery({
     queryKey: ["session", session.id, "question", session.loop.strategy],
-    queryFn: ({ signal }) => call(api.GET("/api/v1/sessions/{session_id}/question", { params: { path }, signal })),
+    queryFn: ({ signal }) => read(session.id, "question", {}, signal),
     staleTime: 2_000,
     enabled: hasData,
   });
@@ -22,10 +23,10 @@ export function useQuestion() {
 
 /** Which kind of question comes next in a guided session. It is renewed with the question. */
 export function useScreen() {
-  const { session, path, hasData } = useSession();
+  const { session, hasData } = useSession();
   return useQuery({
     queryKey: ["session", session.id, "question", "screen"],
-    queryFn: ({ signal }) => call(api.GET("/api/v1/sessions/{session_id}/screen", { params: { path }, signal })),
+    queryFn: ({ signal }) => read(session.id, "screen", {}, signal),
     staleTime: 2_000,
     enabled: hasData && session.loop.strategy === "guided",
   });

@@ -1,4 +1,3 @@
-import { api, call } from "@/api/client";
 import { useRevisionQuery, useSession, type Session } from "@/session";
 
 /** More than the graph can show, so that the sliders need not wait for the server. */
@@ -21,18 +20,12 @@ export interface Test {
 }
 
 export function useAssociations() {
-  const { path, hasData } = useSession();
-  return useRevisionQuery(
-    ["associations", FETCHED],
-    (signal) =>
-      call(
-        api.GET("/api/v1/sessions/{session_id}/associations", {
-          params: { path, query: { limit: FETCHED, within: SECONDS_A_PART } },
-          signal,
-        }),
-      ),
-    { enabled: hasData, isPartial: (found) => found.n_pending > 0 },
-  );
+  const { hasData } = useSession();
+  return useRevisionQuery("associations", {
+    query: { limit: FETCHED, within: SECONDS_A_PART },
+    enabled: hasData,
+    isPartial: (found) => found.n_pending > 0,
+  });
 }
 
 export type Chosen = Required<Pick<Session["loop"], "max_p" | "min_effect">>;

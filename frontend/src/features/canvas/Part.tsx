@@ -2,7 +2,6 @@
 import { Focus } from "lucide-react";
 import { useState } from "react";
 
-import { api, call } from "@/api/client";
 import { partStore, useRevisionQuery, useSelection, useSession } from "@/session";
 import { Button, Checkbox, Dialog, Field, Form, Menu, MenuItem, toggled } from "@/ui";
 import { useStore } from "@/ui/store";
@@ -49,11 +48,9 @@ export function unfold(name: string) {
 }
 
 function FoldDialog({ onClose }: { onClose: () => void }) {
-  const { session, path } = useSession();
+  const { session } = useSession();
   const part = useStore(partStore);
-  const tiers = useRevisionQuery(["knowledge"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/knowledge", { params: { path }, signal })),
-  ).data?.tiers;
+  const tiers = useRevisionQuery("knowledge").data?.tiers;
   const folded = Object.values(part.folds ?? {}).flat();
   const free = session.variables.map(({ name }) => name).filter((name) => !folded.includes(name));
   const [name, setName] = useState("");

@@ -1,6 +1,5 @@
 import { useState } from "react";
 
-import { api, call } from "@/api/client";
 import { useLibrary } from "@/api/library";
 import { useSession, useSessionQuery } from "@/session";
 import { Dialog, Empty, Field, Loaded, Select } from "@/ui";
@@ -8,7 +7,7 @@ import { Dialog, Empty, Field, Loaded, Select } from "@/ui";
 import { Differences } from "./Differences";
 
 export function CompareDialog({ step: givenStep, onClose }: { step?: number; onClose: () => void }) {
-  const { session, path } = useSession();
+  const { session } = useSession();
   const [ourStep, setOurStep] = useState("");
   const [chosenSession, setOtherSession] = useState(givenStep ? session.id : undefined);
   const [otherStep, setOtherStep] = useState(String(givenStep ?? ""));
@@ -19,14 +18,7 @@ export function CompareDialog({ step: givenStep, onClose }: { step?: number; onC
   const step = Number(ourStep) || undefined;
   const other = { other_session: otherSession, other_step: Number(otherStep) || undefined };
   const chosen = otherSession !== session.id || other.other_step !== step;
-  const comparison = useSessionQuery(
-    ["comparison", step, other],
-    (signal) =>
-      call(
-        api.GET("/api/v1/sessions/{session_id}/comparison", { params: { path, query: { step, ...other } }, signal }),
-      ),
-    { enabled: chosen },
-  );
+  const comparison = useSessionQuery("comparison", { query: { step, ...other }, enabled: chosen });
 
   const stepField = { type: "number", min: 1, placeholder: "Latest", style: { width: 130 } };
   return (

@@ -1,18 +1,11 @@
-import { api, call } from "@/api/client";
-import { useSession, useSessionQuery } from "@/session";
+import { useSessionQuery } from "@/session";
 
 export function usePanel() {
-  const { path } = useSession();
-  return useSessionQuery(["panel"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/panel", { params: { path }, signal })),
-  );
+  return useSessionQuery("panel");
 }
 
 export function useComments() {
-  const { path } = useSession();
-  return useSessionQuery(["comments"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/comments", { params: { path }, signal })),
-  );
+  return useSessionQuery("comments");
 }
 
 /** The same for both orders of a pair. */

@@ -2,14 +2,13 @@ import { memo, startTransition, useMemo, useRef, useState, type KeyboardEvent, t
 
 import { linkKey } from "@/graph";
 import { shortened, textWidth } from "@/graph/names";
-import { select, useEdit, useSession } from "@/session";
+import { select, useEdit, useRevisionQuery, useSession } from "@/session";
 import { Failed } from "@/ui";
 import { useSize } from "@/ui/useSize";
 
 import { editFor, geometryFor, neighbouring, placeOf, type Geometry, type Half } from "./cells";
 import styles from "./Edits.module.css";
 import { useGains } from "./gains";
-import { useNeighbours } from "./neighbours";
 import { Readout } from "./Readout";
 import { Tile } from "./Tile";
 
@@ -23,7 +22,7 @@ export function Matrix() {
     [session.variables],
   );
   const present = useMemo(() => new Set(session.edges.map(linkKey)), [session.edges]);
-  const top = useNeighbours({ limit: 1 });
+  const top = useRevisionQuery("neighbours", { query: { limit: 1 } });
   const gains = useGains(top.data?.neighbours[0]?.validation_gain);
   const edit = useEdit();
 

@@ -2,12 +2,11 @@ import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { editInWords, inWords, VERBS } from "@/graph";
-import { previewingEdit, select, useEdit, useSession } from "@/session";
+import { previewingEdit, select, useEdit, useRevisionQuery, useSession } from "@/session";
 import { Button, count, Empty, Loaded, Table, type Column } from "@/ui";
 
 import styles from "./Edits.module.css";
 import { useGains } from "./gains";
-import { useNeighbours } from "./neighbours";
 
 type Neighbour = Schemas["Neighbour"];
 
@@ -17,7 +16,7 @@ const MOST = 400;
 export function RankedEdits() {
   const { session, canEdit } = useSession();
   const [limit, setLimit] = useState(AT_FIRST);
-  const query = useNeighbours({ limit });
+  const query = useRevisionQuery("neighbours", { query: { limit } });
   const edit = useEdit();
   const gains = useGains(query.data?.neighbours[0]?.validation_gain);
 

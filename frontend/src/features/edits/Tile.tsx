@@ -1,11 +1,11 @@
 import { memo, useMemo } from "react";
 
 import type { Edit } from "@/graph";
+import { useRevisionQuery } from "@/session";
 
 import { editFor, type Geometry, type Half } from "./cells";
 import styles from "./Edits.module.css";
 import type { Gains } from "./gains";
-import { useNeighbours } from "./neighbours";
 
 const BLOCKED = { cycle: "↻", knowledge: "×" };
 
@@ -14,7 +14,7 @@ const editKey = ({ op, source, target }: Edit) => `${op}\0${source}\0${target}`;
 /** Looks up an edit of one tile: its changes in fit, or why it is not allowed. */
 export function useTile(names: string[], tile: number, row: number, column: number) {
   const among = [...new Set([row, column])].flatMap((index) => names.slice(index * tile, (index + 1) * tile));
-  const { data } = useNeighbours({ among, blocked: true });
+  const { data } = useRevisionQuery("neighbours", { query: { among, blocked: true } });
   const outcomes = useMemo(
     () => new Map([...(data?.neighbours ?? []), ...(data?.blocked ?? [])].map((edit) => [editKey(edit), edit])),
     [data],

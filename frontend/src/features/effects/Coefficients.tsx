@@ -2,12 +2,11 @@ import { useMemo, useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { inWords } from "@/graph";
-import { useMarks } from "@/session";
+import { useMarks, useRevisionQuery } from "@/session";
 import { count, decimal, Explained, Loaded, Section, Segmented, Table } from "@/ui";
 
 import styles from "./Effects.module.css";
 import { range, significant } from "./numbers";
-import { useCoefficients } from "./queries";
 
 type Scale = "standardised" | "raw";
 
@@ -22,7 +21,7 @@ const MOST_LABELS = 80;
 
 export function Coefficients() {
   const [scale, setScale] = useState<Scale>("standardised");
-  const query = useCoefficients();
+  const query = useRevisionQuery("coefficients");
   const edges = query.data?.edges;
   useMarks(
     useMemo(

@@ -1,12 +1,12 @@
 import { useEffect, useState, type ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
-import { useSession } from "@/session";
+import { stopReading, useSession } from "@/session";
 import { Button, Failed, Notice, Progress } from "@/ui";
 
 import type { Choice } from "./choice";
 import { range, significant } from "./numbers";
-import { cancelEstimates, useEstimate } from "./queries";
+import { useEstimate } from "./queries";
 
 export type Effect = Schemas["EffectView"];
 export type Contrast = Schemas["ContrastView"];
@@ -22,7 +22,7 @@ export function Estimated({ choice, children }: { choice: Choice; children: (eff
   const query = useEstimate(choice, cancelled !== key);
   const cancel = () => {
     setCancelled(key);
-    void cancelEstimates(session.id);
+    void stopReading(session.id, "effect");
   };
 
   if (cancelled === key) {

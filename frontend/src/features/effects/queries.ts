@@ -1,5 +1,4 @@
-import { api, call, queryClient } from "@/api/client";
-import { useRevisionQuery, useSession, useSessionQuery } from "@/session";
+import { useRevisionQuery, useSessionQuery } from "@/session";
 
 import type { Choice } from "./choice";
 
@@ -18,66 +17,22 @@ function estimandOf(choice: Choice) {
   return { ...setOf(choice), level, target, estimator, instrument };
 }
 
-export function useIdentification(choice: Choice) {
-  const params = { path: useSession().path, query: { ...effectOf(choice), limit: LISTED_SETS } };
-  return useSessionQuery(["identification", params.query], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/identification", { params, signal })),
-  );
-}
+export const useIdentification = (choice: Choice) =>
+  useSessionQuery("identification", { query: { ...effectOf(choice), limit: LISTED_SETS } });
 
-export function useCheck(choice: Choice) {
-  const params = { path: useSession().path, query: setOf(choice) };
-  return useRevisionQuery(["adjustment-check", params.query], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/adjustment-check", { params, signal })),
-  );
-}
+export const useCheck = (choice: Choice) => useRevisionQuery("adjustment-check", { query: setOf(choice) });
 
-export function useDoubts(choice: Choice) {
-  const params = { path: useSession().path, query: setOf(choice) };
-  return useRevisionQuery(["adjustment-doubts", params.query], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/adjustment-doubts", { params, signal })),
-  );
-}
+export const useDoubts = (choice: Choice) => useRevisionQuery("adjustment-doubts", { query: setOf(choice) });
 
-export function useEstimate(choice: Choice, enabled = true) {
-  const params = { path: useSession().path, query: { ...estimandOf(choice), by: choice.by } };
-  return useSessionQuery(
-    ["effect", params.query],
-    (signal) => call(api.GET("/api/v1/sessions/{session_id}/effect", { params, signal })),
-    { enabled },
-  );
-}
+export const useEstimate = (choice: Choice, enabled = true) =>
+  useSessionQuery("effect", { query: { ...estimandOf(choice), by: choice.by }, enabled });
 
-/** The server stops an estimate that nobody waits for. */
-export const cancelEstimates = (session: string) =>
-  queryClient.cancelQueries({ queryKey: ["session", session, "events", "effect"] });
+export const useSpread = (choice: Choice) => useSessionQuery("effect-spread", { query: estimandOf(choice) });
 
-export function useSpread(choice: Choice) {
-  const params = { path: useSession().path, query: estimandOf(choice) };
-  return useSessionQuery(["effect-spread", params.query], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/effect-spread", { params, signal })),
-  );
-}
+export const useDoseResponse = (choice: Choice) => useSessionQuery("dose-response", { query: estimandOf(choice) });
 
 export function useMediation(choice: Choice) {
   // A set that was chosen for the direct effect is none for the total.
   const total = choice.effect === "direct" ? { ...choice, adjust: null } : choice;
-  const params = { path: useSession().path, query: estimandOf(total) };
-  return useSessionQuery(["mediation", params.query], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/mediation", { params, signal })),
-  );
-}
-
-export function useDoseResponse(choice: Choice) {
-  const params = { path: useSession().path, query: estimandOf(choice) };
-  return useSessionQuery(["dose-response", params.query], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/dose-response", { params, signal })),
-  );
-}
-
-export function useCoefficients() {
-  const params = { path: useSession().path };
-  return useRevisionQuery(["coefficients"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/coefficients", { params, signal })),
-  );
+  return useSessionQuery("mediation", { query: estimandOf(total) });
 }

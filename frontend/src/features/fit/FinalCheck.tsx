@@ -10,11 +10,9 @@ import styles from "./Fit.module.css";
 import { IndependenceTable, TestFigures } from "./Independences";
 
 export function FinalCheck() {
-  const { session, path, canEdit } = useSession();
+  const { session, canEdit } = useSession();
   const [asking, setAsking] = useState(false);
-  const query = useSessionQuery(["final-checks"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/final-checks", { params: { path }, signal })),
-  );
+  const query = useSessionQuery("final-checks");
   const unseen = query.data?.notices.every(({ code }) => code !== "locked_rows_seen");
   const locked = session.n_locked ?? 0;
   return (

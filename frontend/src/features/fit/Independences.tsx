@@ -1,8 +1,8 @@
 import * as marks from "@observablehq/plot";
 import { useMemo, useState } from "react";
 
-import { api, call, type Schemas } from "@/api/client";
-import { select, useRevisionQuery, useSession } from "@/session";
+import type { Schemas } from "@/api/client";
+import { select, useRevisionQuery } from "@/session";
 import { Button, count, decimal, Figure, listed, Loaded, Notices, Plot, pValue, Section, Table } from "@/ui";
 
 import styles from "./Fit.module.css";
@@ -16,15 +16,7 @@ const LEVEL = 0.05;
 const isRejected = ({ holm_p }: Independence) => holm_p !== null && holm_p <= LEVEL;
 
 export function Independences() {
-  const { path } = useSession();
-  const query = useRevisionQuery(["independences"], (signal) =>
-    call(
-      api.GET("/api/v1/sessions/{session_id}/independences", {
-        params: { path, query: { limit: MOST_FETCHED } },
-        signal,
-      }),
-    ),
-  );
+  const query = useRevisionQuery("independences", { query: { limit: MOST_FETCHED } });
   return (
     <Section
       title="Implied independences"

@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import { api, call, type Schemas } from "@/api/client";
-import { useRevisionQuery, useSession } from "@/session";
+import { useAtRevision, useSession } from "@/session";
 import { count, decimal, Loaded, Section, Segmented, Select, Table, type Column } from "@/ui";
 
 import { Clipped } from "./Clipped";
@@ -30,7 +30,7 @@ export function Scores({ own }: { own: Score }) {
   const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("blocks");
   const [split, setSplit] = useState<keyof typeof SPLITS>("own");
   const { validation } = SPLITS[split];
-  const other = useRevisionQuery(
+  const other = useAtRevision(
     ["cross-validation", split],
     (signal) =>
       call(

@@ -6,44 +6,28 @@ export type Curve = Schemas["Curve"];
 export type Relation = Schemas["Relation"];
 
 export function useDiagnosis() {
-  const { path, hasData } = useSession();
-  return useRevisionQuery(
-    ["diagnosis"],
-    (signal) => call(api.GET("/api/v1/sessions/{session_id}/diagnosis", { params: { path }, signal })),
-    { enabled: hasData },
-  );
+  const { hasData } = useSession();
+  return useRevisionQuery("diagnosis", { enabled: hasData });
 }
 
 export function usePairEvidence(x: string, y: string) {
-  const { path, hasData } = useSession();
-  return useRevisionQuery(
-    ["pair", x, y],
-    (signal) => call(api.GET("/api/v1/sessions/{session_id}/pair", { params: { path, query: { x, y } }, signal })),
-    { enabled: hasData },
-  );
+  const { hasData } = useSession();
+  return useRevisionQuery("pair", { query: { x, y }, enabled: hasData });
 }
 
 /** The curves that linear relations miss. Flexible ones miss none. */
 export function useCurves(): Curve[] {
-  const { path, hasData, session } = useSession();
+  const { hasData, session } = useSession();
   const linear = hasData && session.data.relations === "linear";
-  const query = useRevisionQuery(
-    ["curves"],
-    (signal) => call(api.GET("/api/v1/sessions/{session_id}/curves", { params: { path }, signal })),
-    { enabled: linear },
-  );
+  const query = useRevisionQuery("curves", { enabled: linear });
   return (linear && query.data?.curves) || NO_CURVES;
 }
 
 const NO_CURVES: Curve[] = [];
 
 export function useRelations() {
-  const { path, hasData } = useSession();
-  return useRevisionQuery(
-    ["relations"],
-    (signal) => call(api.GET("/api/v1/sessions/{session_id}/relations", { params: { path }, signal })),
-    { enabled: hasData },
-  );
+  const { hasData } = useSession();
+  return useRevisionQuery("relations", { enabled: hasData });
 }
 
 function useDataChange<Request>(changed: (request: Request, base: Session) => { data: Spec; note: string }) {

@@ -2,8 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Bot, StickyNote } from "lucide-react";
 import { memo, useState } from "react";
 
-import { api, call } from "@/api/client";
-import { useEvents, useSession, type Event } from "@/session";
+import { read, useEvents, useSession, type Event } from "@/session";
 import { Button, colourOf, Field, Form, Loaded, withArrows } from "@/ui";
 
 import styles from "./History.module.css";
@@ -81,12 +80,11 @@ interface OlderPageProps {
 }
 
 const OlderPage = memo(function OlderPage({ after, first, last, onStep }: OlderPageProps) {
-  const { session, path } = useSession();
-  const params = { path, query: { after, limit: PAGE } };
+  const { session } = useSession();
   const page = useQuery({
     // What an old event says changes only with the panel's blindness.
     queryKey: ["session", session.id, "history", after, session.blind],
-    queryFn: ({ signal }) => call(api.GET("/api/v1/sessions/{session_id}/history", { params, signal })),
+    queryFn: ({ signal }) => read(session.id, "history", { query: { after, limit: PAGE } }, signal),
     staleTime: Infinity,
   });
   return (

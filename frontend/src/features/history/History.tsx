@@ -22,9 +22,7 @@ export function History() {
   const [step, setStep] = useState<number | null>(null);
   const closeStep = useCallback(() => setStep(null), []);
   const query = { limit: STEPS_PLOTTED, associations: measure !== "fit" };
-  const trajectory = useSessionQuery(["trajectory", query], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/trajectory", { params: { path, query }, signal })),
-  );
+  const trajectory = useSessionQuery("trajectory", { query });
   const points = useDeferredValue(trajectory.data?.points);
 
   const travel = useChange(

@@ -14,14 +14,8 @@ import styles from "./History.module.css";
 /** One step of the history. While it is open, the graph shows how it differs from the present. */
 export function Step({ number, onClose }: { number: number; onClose: () => void }) {
   const { path, canEdit, hasData } = useSession();
-  const params = { path: { ...path, step: number } };
-  const then = useRevisionQuery(["step", number], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/steps/{step}", { params, signal })),
-  );
-  const { events = [] } =
-    useSessionQuery(["step", number], (signal) =>
-      call(api.GET("/api/v1/sessions/{session_id}/steps/{step}/events", { params, signal })),
-    ).data ?? {};
+  const then = useRevisionQuery("steps/{step}", { path: { step: number } });
+  const { events = [] } = useSessionQuery("steps/{step}/events", { path: { step: number } }).data ?? {};
   const [event] = events;
   const notes = events.filter(({ note }) => note);
   const restore = useChange((_, base_revision) =>

@@ -9,9 +9,7 @@ import { Tiers } from "./Tiers";
 
 export function KnowledgeTab() {
   const { path, canEdit } = useSession();
-  const query = useRevisionQuery(["knowledge"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/knowledge", { params: { path }, signal })),
-  );
+  const query = useRevisionQuery("knowledge");
   // The whole is replaced, so the change names the revision that was on show, not the newest.
   const save = useChange(
     (body: Statements & { base_revision: number }) =>

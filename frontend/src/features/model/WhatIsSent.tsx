@@ -1,6 +1,6 @@
-import { api, call, type Schemas } from "@/api/client";
+import type { Schemas } from "@/api/client";
 import { Context } from "@/features/workspace/About";
-import { useRevisionQuery, useSession } from "@/session";
+import { useRevisionQuery } from "@/session";
 import { Dialog, listed, Loaded, Notice } from "@/ui";
 
 import styles from "./Model.module.css";
@@ -13,10 +13,7 @@ interface WhatIsSentProps {
 }
 
 export function WhatIsSent({ model, x, y, onClose }: WhatIsSentProps) {
-  const { path } = useSession();
-  const query = useRevisionQuery(["model prompts", x, y], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/model/prompts", { params: { path, query: { x, y } }, signal })),
-  );
+  const query = useRevisionQuery("model/prompts", { query: { x, y } });
   return (
     <Dialog title="What is sent" onClose={onClose}>
       <div className="stack">

@@ -36,12 +36,7 @@ export function useWaitingProposal(): Proposal | undefined {
 
 /** Asks again for as long as the server's chains go on. */
 export function useProposal(enabled = true) {
-  const { path } = useSession();
-  const query = useSessionQuery(
-    ["proposal"],
-    (signal) => call(api.GET("/api/v1/sessions/{session_id}/proposal", { params: { path }, signal })),
-    { enabled },
-  );
+  const query = useSessionQuery("proposal", { enabled });
   const { data, dataUpdatedAt, refetch } = query;
   const sampling = enabled && data?.status === "sampling";
   useEffect(() => {
@@ -55,7 +50,7 @@ export function useProposal(enabled = true) {
 /** Whether the proposal on show is from before the last answer or edit. An answer makes no new revision. */
 export function useBehind({ data, isFetching }: ReturnType<typeof useProposal>): boolean {
   const { session } = useSession();
-  return data?.revision !== session.revision || (isFetching && isOutdated(session.id, ["proposal"]));
+  return data?.revision !== session.revision || (isFetching && isOutdated(session.id, "proposal"));
 }
 
 /** Sends the changes that were on show, so that nobody accepts what they have not seen. */

@@ -10,10 +10,7 @@ type Given = Schemas["AnswerView"];
 const AT_FIRST = 8;
 
 export function useAnswers(): Given[] {
-  const { path } = useSession();
-  const query = useSessionQuery(["answers"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/answers", { params: { path }, signal })),
-  );
+  const query = useSessionQuery("answers");
   return query.data?.answers ?? [];
 }
 

@@ -14,9 +14,7 @@ const ROUTE = "/api/v1/sessions/{session_id}/answers/bulk";
 export function BulkAnswers() {
   const { session, path, canEdit, hasData } = useSession();
   const [open, setOpen] = useState<"order" | "cause" | null>(null);
-  const query = useSessionQuery(["bulk"], (signal) => call(api.GET(ROUTE, { params: { path }, signal })), {
-    enabled: hasData,
-  });
+  const query = useSessionQuery("answers/bulk", { enabled: hasData });
   const withdraw = useChange((variable: string | undefined) =>
     call(api.DELETE(ROUTE, { params: { path, query: { variable } } })),
   );

@@ -5,9 +5,7 @@ import { Button, count, listed, Section } from "@/ui";
 /** Editors reach only the columns that the session has used, until somebody who has the table opens more. */
 export function OpenColumns() {
   const { path } = useSession();
-  const about = useRevisionQuery(["open-columns"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/dataset", { params: { path }, signal })),
-  ).data;
+  const about = useRevisionQuery("dataset").data;
   const open = useChange((columns: string[], base_revision) =>
     call(
       api.PUT("/api/v1/sessions/{session_id}/dataset/open-columns", {

@@ -43,9 +43,7 @@ function SessionShare({ onClose }: { onClose: () => void }) {
   const me = useMe().data?.username;
   const panel = usePanel().data;
   const isOwner = session.role === "owner";
-  const members = useSessionQuery(["members"], (signal) =>
-    call(api.GET("/api/v1/sessions/{session_id}/members", { params: { path }, signal })),
-  );
+  const members = useSessionQuery("members");
   /** With no role, the member is removed. */
   const change = useMutation({
     mutationFn: async ({ username, role }: { username: string; role?: Role }) => {

@@ -22,7 +22,7 @@ function reading({ x, y, at_x, at_y }: FciLink): string {
 
 export function SecondOpinion() {
   const { path, canEdit } = useSession();
-  const query = useSessionQuery(["second opinion"], (signal) => call(api.GET(ROUTE, { params: { path }, signal })));
+  const query = useSessionQuery("second-opinion");
   const ask = useJobRequest(() => call(api.POST(ROUTE, { params: { path }, body: {} })));
   const jobs = useJobs("fci");
   const opinion = query.data?.opinion;

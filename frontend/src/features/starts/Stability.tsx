@@ -18,7 +18,7 @@ const WORTH_DRAWING = 0.2;
 
 export function Stability({ starts }: { starts: Start[] }) {
   const { path, canEdit } = useSession();
-  const query = useSessionQuery(["stability"], (signal) => call(api.GET(ROUTE, { params: { path }, signal })));
+  const query = useSessionQuery("stability");
   const [runs, setRuns] = useState("200");
   const run = useJobRequest((algorithm: Algorithm) =>
     call(api.POST(ROUTE, { params: { path }, body: { algorithm, runs: Number(runs) } })),

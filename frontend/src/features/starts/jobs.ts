@@ -1,8 +1,8 @@
 /** The session's jobs: events say when one starts or ends, and its progress is polled meanwhile. */
 import { useMutation, useQuery } from "@tanstack/react-query";
 
-import { api, call, type Schemas } from "@/api/client";
-import { refresh, useSession } from "@/session";
+import type { Schemas } from "@/api/client";
+import { read, refresh, useSession } from "@/session";
 import { toastProblem } from "@/ui";
 
 export type Job = Schemas["Job"];
@@ -13,10 +13,10 @@ export const isUnderWay = ({ status }: Pick<Job, "status">) => status === "queue
 
 /** The jobs of one kind: those under way, then the latest. */
 export function useJobs(kind: string): Job[] {
-  const { session, path } = useSession();
+  const { session } = useSession();
   const { data } = useQuery({
     queryKey: ["session", session.id, "events", "jobs"],
-    queryFn: ({ signal }) => call(api.GET("/api/v1/sessions/{session_id}/jobs", { params: { path }, signal })),
+    queryFn: ({ signal }) => read(session.id, "jobs", {}, signal),
     refetchInterval: ({ state }) => (state.data?.jobs.some(isUnderWay) ? POLL_MS : false),
   });
   return data?.jobs.filter((job) => job.kind === kind) ?? [];

@@ -11,12 +11,8 @@ export type Algorithm = Schemas["BootstrapRequest"]["algorithm"] & {};
 export type Start = Schemas["Start"] & { members: [Candidate, ...Candidate[]] };
 
 export function useCandidates() {
-  const { path, hasData } = useSession();
-  return useSessionQuery(
-    ["candidates"],
-    (signal) => call(api.GET("/api/v1/sessions/{session_id}/candidates", { params: { path }, signal })),
-    { enabled: hasData },
-  );
+  const { hasData } = useSession();
+  return useSessionQuery("candidates", { enabled: hasData });
 }
 
 /** The starts that are up to date, lowest BIC first. */

@@ -1,4 +1,3 @@
-import { api, call } from "@/api/client";
 import { probabilityMarks } from "@/features/proposal/probabilities";
 import type { Proposal } from "@/features/proposal/proposal";
 import { cycleClosedBy, linkKey, type DrawnLink } from "@/graph";
@@ -11,14 +10,10 @@ const FEWEST_FOLDED = 3;
 
 /** The graph with its causal paths, or what is `proposed` in its place. */
 export function ResultGraph({ proposed }: { proposed?: Proposal }) {
-  const { session, path } = useSession();
+  const { session } = useSession();
   const { exposure, outcome } = session;
   const ends = exposure && outcome ? { exposure, outcome } : undefined;
-  const found = useRevisionQuery(
-    ["causal paths"],
-    (signal) => call(api.GET("/api/v1/sessions/{session_id}/identification", { params: { path }, signal })),
-    { enabled: ends !== undefined && !proposed },
-  ).data;
+  const found = useRevisionQuery("identification", { enabled: ends !== undefined && !proposed }).data;
   const causal = new Set(ends && found?.causal_edges.map(linkKey));
   const edges = proposed
     ? probabilityMarks([], proposed).map((link) => ({ ...link, label: undefined }))
