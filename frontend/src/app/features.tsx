@@ -17,7 +17,7 @@ export interface Slots {
   actions: object;
   /** The buttons above the graph. */
   graphTools: object;
-  /** Mounted for as long as a workspace is open, to mark the graph. */
+  /** Mounted for as long as a workspace is open, such as to mark the graph. */
   workspace: object;
   /** The line under the workspace's header that says what its figures mean. */
   verdict: object;

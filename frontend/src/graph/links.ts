@@ -47,6 +47,10 @@ export function cycleClosedBy(edges: readonly Link[], edit: Edit): string[] | nu
   return null;
 }
 
+/** Whether a directed path leads from one node to the other. A node leads to itself. */
+export const leadsTo = (edges: readonly Link[], from: string, to: string) =>
+  cycleClosedBy(edges, { op: "add", source: to, target: from }) !== null;
+
 export const VERBS = { add: "Add", remove: "Remove", reverse: "Reverse" };
 
 export const editInWords = (edit: Edit) => `${VERBS[edit.op]} ${inWords(edit)}`;

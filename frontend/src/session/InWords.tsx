@@ -1,5 +1,5 @@
 import { useSession } from "@/session/current";
-import { decimal, Explained, listed, pValue, signed } from "@/ui";
+import { decimal, Explained, listed, pInWords, signed } from "@/ui";
 
 interface Test {
   x: string;
@@ -25,7 +25,6 @@ export function InWords({ x, y, given, effect, p_value }: Test) {
         "association",
         "The effect, from 0 to 1 in size: how closely the two go together, once what is held fixed has been taken out of both.",
       ];
-  const p = pValue(p_value);
   return (
     <>
       {given.length ? `With ${listed(given)} held fixed, the` : "The"} {name} of {x} and {y} is{" "}
@@ -34,7 +33,7 @@ export function InWords({ x, y, given, effect, p_value }: Test) {
       </Explained>{" "}
       (
       <Explained meaning="How often chance alone would give an association this strong.">
-        <span className="number">p {p.startsWith("<") ? p : `= ${p}`}</span>
+        <span className="number">{pInWords(p_value)}</span>
       </Explained>
       ).
     </>

@@ -34,7 +34,7 @@ export const FIRST_TAB = "question";
 
 export const selectionStore = new Store<Selection>([]);
 export const tabStore = new Store(FIRST_TAB);
-export const previewStore = new Store<Preview | null>(null);
+const previewStore = new Store<Preview | null>(null);
 /** An earlier step that is being looked at. A preview shows over it. */
 export const pastStore = new Store<Preview | null>(null);
 /** How much of the graph is on show. */

@@ -38,6 +38,19 @@ export function Notices({ notices, tone }: { notices: readonly { message: string
   ));
 }
 
+/** The same behind one line, such as "3 notices about the data". */
+export function FoldedNotices({ notices, summary }: { notices: readonly { message: string }[]; summary: string }) {
+  if (!notices.length) return null;
+  return (
+    <details>
+      <summary>{summary}</summary>
+      <div className="stack tight">
+        <Notices notices={notices} />
+      </div>
+    </details>
+  );
+}
+
 /** Why a request was refused; nothing when it was not. */
 export function ProblemMessage({ error }: { error: Error | null | undefined }) {
   return error && <Notice tone="bad">{error.message}</Notice>;

@@ -20,6 +20,9 @@ export function pValue(value: Maybe): string {
   return value != null && value < 0.001 ? "< 0.001" : decimal(value);
 }
 
+/** In a sentence: "p = 0.042" or "p < 0.001". */
+export const pInWords = (value: Maybe) => `p ${pValue(value).replace(/^\d/, "= $&")}`;
+
 export function percent(share: Maybe): string {
   return share == null ? UNDEFINED : `${Math.round(share * 100)}%`;
 }

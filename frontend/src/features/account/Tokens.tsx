@@ -5,6 +5,7 @@ import { api, call } from "@/api/client";
 import {
   Badge,
   Button,
+  Copyable,
   Field,
   Form,
   Loaded,
@@ -16,8 +17,6 @@ import {
   toastProblem,
   when,
 } from "@/ui";
-
-import { Copyable } from "./Copyable";
 
 const LIFETIMES = [
   { value: "30", label: "After 30 days" },

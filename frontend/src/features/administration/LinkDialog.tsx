@@ -1,6 +1,5 @@
 import type { Schemas } from "@/api/client";
-import { Copyable } from "@/features/account/Copyable";
-import { Button, Dialog, when } from "@/ui";
+import { Button, Copyable, Dialog, when } from "@/ui";
 
 export function LinkDialog({ made, onClose }: { made: Schemas["NewInvitation"]; onClose: () => void }) {
   const what = made.kind === "password_reset" ? "Password reset" : "Invitation";

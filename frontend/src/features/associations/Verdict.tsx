@@ -40,6 +40,7 @@ export function Verdict() {
       <span title={says}>{says}</span>
       {next && (
         <button
+          className="plain"
           onClick={() => {
             select();
             openTab(next.tab);

@@ -1,7 +1,7 @@
 import { Pin } from "lucide-react";
 import { memo } from "react";
 
-import { cycleClosedBy, inWords, linkKey, pairKey } from "@/graph";
+import { inWords, leadsTo, linkKey, pairKey } from "@/graph";
 import { paths, straight, type Point } from "@/graph/geometry";
 import { textWidth } from "@/graph/names";
 import { inPicture, type Boxes, type Course, type Picture } from "@/graph/picture";
@@ -78,7 +78,7 @@ export function DrawnEdge({
   const from = boxes.get(name);
   if (!from) return null;
   const end = (target !== undefined && boxes.get(target)) || to;
-  const cyclic = target !== undefined && cycleClosedBy(edges, { op: "add", source: name, target }) !== null;
+  const cyclic = target !== undefined && leadsTo(edges, target, name);
   const middle = { x: (from.x + end.x) / 2, y: (from.y + end.y) / 2 };
   return (
     <>

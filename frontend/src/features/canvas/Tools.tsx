@@ -3,7 +3,7 @@ import { useState } from "react";
 
 import { Slot } from "@/app/features";
 import { usePlacing, useSession } from "@/session";
-import { Button, Popover } from "@/ui";
+import { Button, Facts, Popover } from "@/ui";
 
 import styles from "./Canvas.module.css";
 import { Find } from "./Find";
@@ -13,16 +13,16 @@ import type { Viewport } from "./viewport";
 
 const SEEN_AT_A_GLANCE = 8;
 
-const HELP: [string, string][] = [
-  ["Drag a variable’s rim", "Draw an edge; with Alt, a two-headed one"],
-  ["Drag its middle", "Move it; it then stays there"],
-  ["Click, Shift-click", "Choose a variable, then a pair"],
-  ["Arrows, Enter", "The same by keyboard; Shift and an arrow moves"],
-  ["1 to 5", "Answer the question"],
-  ["R, P, Delete", "Reverse, pin or remove the chosen edge"],
-  ["Ctrl+Z", "Undo your last change; with Shift, redo"],
-  ["Esc", "Choose nothing"],
-];
+const HELP = {
+  "Drag a variable’s rim": "Draw an edge; with Alt, a two-headed one",
+  "Drag its middle": "Move it; it then stays there",
+  "Click, Shift-click": "Choose a variable, then a pair",
+  "Arrows, Enter": "The same by keyboard; Shift and an arrow moves",
+  "1 to 5": "Answer the question",
+  "R, P, Delete": "Reverse, pin or remove the chosen edge",
+  "Ctrl+Z": "Undo your last change; with Shift, redo",
+  Esc: "Choose nothing",
+};
 
 export function Tools({ viewport }: { viewport: Viewport }) {
   const { session, canEdit } = useSession();
@@ -62,9 +62,9 @@ export function Tools({ viewport }: { viewport: Viewport }) {
         label="Pointer and keys"
         trigger={<Button variant="quiet" small icon={Keyboard} aria-label="Pointer and keys" />}
       >
-        <dl className={styles.help}>
-          {HELP.flatMap(([how, what]) => [<dt key={how}>{how}</dt>, <dd key={what}>{what}</dd>])}
-        </dl>
+        <div className="small">
+          <Facts facts={HELP} />
+        </div>
       </Popover>
       {adding && <NewVariable onClose={() => setAdding(false)} />}
     </div>

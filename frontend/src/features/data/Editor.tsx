@@ -11,11 +11,12 @@ import { GapsTab } from "./GapsTab";
 import { PlotsTab, type Plotting } from "./PlotsTab";
 import { Questions, type Question } from "./Questions";
 import { joinOptions, type ReadOptions } from "./reading";
-import { RowsTab, ValidationTab } from "./RowsTab";
+import { RowsTab } from "./RowsTab";
 import { bySource, columnOptions, follows } from "./spec";
 import { Summary } from "./Summary";
 import { AllAtOnce, openNotices, TableNotices } from "./TableNotices";
 import type { Draft } from "./useDraft";
+import { ValidationTab } from "./ValidationTab";
 
 const MOST_DOUBTS = 5;
 

@@ -21,7 +21,7 @@ function applied(spec: Spec, { columns }: Choice): Spec {
 }
 
 /** Whether the specification already does what the notice suggests. */
-export function isHeeded(notice: TableNotice, spec: Spec): boolean {
+function isHeeded(notice: TableNotice, spec: Spec): boolean {
   const suggested = (notice.choices ?? []).flatMap(({ columns }) => Object.entries(columns ?? {}));
   return suggested.some(([source, { missing = [], merge = {} }]) => {
     const own = changeOf(spec, source);

@@ -6,8 +6,9 @@ import { api } from "@/api/client";
 
 import { justUploaded, readAnotherWay, type Dataset, type ReadOptions, type Stage } from "./reading";
 
+/** If it fails, the dataset stays in her list, where she can delete it. */
 function remove(dataset_id: string) {
-  void api.DELETE("/api/v1/datasets/{dataset_id}", { params: { path: { dataset_id } }, keepalive: true });
+  api.DELETE("/api/v1/datasets/{dataset_id}", { params: { path: { dataset_id } }, keepalive: true }).catch(() => {});
 }
 
 export function useReadings(firstId: string, onRead: (now: Dataset, before: Dataset) => void) {

@@ -1,7 +1,7 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
-import { Badge, count, Loaded, Section } from "@/ui";
+import { Badge, count, Loaded, OnDemand, Section } from "@/ui";
 
 import { AnsweredPair } from "./AnsweredPair";
 import { Blindness } from "./Blindness";
@@ -47,18 +47,8 @@ function Pairs({ panel }: { panel: Panel }) {
   );
 }
 
-/** There can be hundreds, so they are drawn only while the list is open. */
 function Settled({ title, pairs }: { title: string; pairs: ReactNode[] }) {
-  const [open, setOpen] = useState(false);
-  if (pairs.length === 0) return null;
-  return (
-    <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
-        {title}: {count(pairs.length, "pair")}
-      </summary>
-      {open && <div className="stack">{pairs}</div>}
-    </details>
-  );
+  return pairs.length > 0 && <OnDemand title={`${title}: ${count(pairs.length, "pair")}`}>{pairs}</OnDemand>;
 }
 
 function Threads({ panel }: { panel: Panel }) {

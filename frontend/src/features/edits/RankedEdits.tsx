@@ -28,7 +28,7 @@ export function RankedEdits() {
           <Button small isDisabled={!canEdit} aria-label={editInWords(row)} onPress={() => edit.mutate(row)}>
             {VERBS[row.op]}
           </Button>
-          <button title="See the evidence" onClick={() => select(row.source, row.target)}>
+          <button className="plain" title="See the evidence" onClick={() => select(row.source, row.target)}>
             {inWords(row)}
           </button>
         </div>

@@ -2,7 +2,7 @@ import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { useSession } from "@/session";
-import { decimal, Explained, Section, Select } from "@/ui";
+import { decimal, Explained, OnDemand, Section, Select } from "@/ui";
 
 import type { Choice, Choose } from "./choice";
 import { DoseResponse } from "./DoseResponse";
@@ -10,7 +10,6 @@ import { Estimated, type Contrast, type Effect } from "./Estimated";
 import { RestsOn } from "./Headline";
 import { Mediation } from "./Mediation";
 import { likeRatio, range, significant } from "./numbers";
-import { OnDemand } from "./OnDemand";
 import { Options } from "./Options";
 import { Overlap } from "./Overlap";
 import { Sensitivity } from "./Sensitivity";

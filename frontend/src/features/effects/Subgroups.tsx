@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 
-import { Explained, pValue } from "@/ui";
+import { Explained, pInWords } from "@/ui";
 
 import type { Contrast, Effect } from "./Estimated";
 import { IntervalPlot } from "./IntervalPlot";
@@ -25,8 +25,7 @@ export function Subgroups({ effect: { by, subgroups }, contrast }: { effect: Eff
         By {by}.{" "}
         {contrast.subgroups_p_value !== null && (
           <Explained meaning="Wald’s test that the effect is the same in all of them">
-            Test of the difference: p {contrast.subgroups_p_value >= 0.001 && "= "}
-            {pValue(contrast.subgroups_p_value)}
+            Test of the difference: {pInWords(contrast.subgroups_p_value)}
           </Explained>
         )}
       </p>

@@ -5,7 +5,7 @@ import { FileTrigger } from "react-aria-components";
 
 import { api, call } from "@/api/client";
 import { useChange, useSession } from "@/session";
-import { Button, count, Dialog, Notice, Notices, ProblemMessage, Select, TextArea } from "@/ui";
+import { Button, count, Dialog, Notice, Notices, ProblemMessage, Select, TextArea, toastProblem } from "@/ui";
 
 import styles from "./Exchange.module.css";
 import { READ_FORMATS, type ReadFormat } from "./files";
@@ -83,7 +83,7 @@ export function ImportDialog({ pasted = "", onClose }: { pasted?: string; onClos
             void files?.[0]
               ?.text()
               .then(take)
-              .then(() => setFilename(files[0]?.name.slice(-200)))
+              .then(() => setFilename(files[0]?.name.slice(-200)), toastProblem)
           }
         >
           <Button icon={FolderOpen}>Choose a file</Button>

@@ -2,7 +2,7 @@ import { Copy } from "lucide-react";
 import { useState } from "react";
 
 import { useSession } from "@/session";
-import { Button, Dialog, Notices, ProblemMessage, Select, TextArea, toast } from "@/ui";
+import { Button, Dialog, Notices, ProblemMessage, Select, TextArea, toast, toastProblem } from "@/ui";
 
 import { DownloadButton } from "./DownloadButton";
 import styles from "./Exchange.module.css";
@@ -32,7 +32,7 @@ export function TextDialog({ onClose }: { onClose: () => void }) {
         <Button
           icon={Copy}
           isDisabled={!data}
-          onPress={() => void navigator.clipboard.writeText(text).then(() => toast("Copied."))}
+          onPress={() => void navigator.clipboard.writeText(text).then(() => toast("Copied."), toastProblem)}
         >
           Copy
         </Button>

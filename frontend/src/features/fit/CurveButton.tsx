@@ -1,6 +1,6 @@
 import { Spline } from "lucide-react";
 
-import { cycleClosedBy } from "@/graph";
+import { leadsTo } from "@/graph";
 import { shortened } from "@/graph/names";
 import { useSession } from "@/session";
 import { Button } from "@/ui";
@@ -12,7 +12,7 @@ const LONGEST_NAME = 16;
 /** The cause is the one to curve. Until the graph says which that is, `source` is only the data's guess. */
 export function CurveOffer({ source, target, children }: Pick<Curve, "source" | "target"> & { children?: string }) {
   const { session, canEdit } = useSession();
-  const ordered = cycleClosedBy(session.edges, { op: "add", source: target, target: source }) !== null;
+  const ordered = leadsTo(session.edges, source, target);
   const either = !ordered && !session.variables.some(({ name, curved }) => name === target && curved);
   return (
     <div className="row wrap">

@@ -3,7 +3,7 @@ import { useMemo, useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { select, useRevisionQuery } from "@/session";
-import { Button, count, decimal, Figure, listed, Loaded, Notices, Plot, pValue, Section, Table } from "@/ui";
+import { Button, count, decimal, Figure, listed, Loaded, Notices, pInWords, Plot, pValue, Section, Table } from "@/ui";
 
 import styles from "./Fit.module.css";
 
@@ -63,7 +63,7 @@ export function TestFigures({ found }: { found: Summary }) {
         >
           {decimal(found.fisher_c.c, 1)}{" "}
           <span className="muted small">
-            df {count(found.fisher_c.df)}, p {pValue(found.fisher_c.p_value)}
+            df {count(found.fisher_c.df)}, {pInWords(found.fisher_c.p_value)}
           </span>
         </Figure>
       )}
@@ -133,7 +133,7 @@ export function IndependenceTable({ rows }: { rows: Independence[] }) {
           {
             header: "Pair",
             cell: ({ x, y, given }) => (
-              <button className={styles.pair} onClick={() => select(x, y)}>
+              <button className={`plain ${styles.pair}`} onClick={() => select(x, y)}>
                 {x} and {y}
                 {given.length > 0 && <span className="muted small">given {listed(given, 4)}</span>}
               </button>

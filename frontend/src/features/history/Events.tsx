@@ -101,7 +101,11 @@ function Entries({ events, onStep }: { events: readonly Event[]; onStep: OnStep 
 const Entry = memo(function Entry({ event, onStep }: { event: Event; onStep: OnStep }) {
   const step = (event.kind === "note" && event.refers_to) || event.number;
   return (
-    <button className={styles.entry} title={withArrows(event.note ?? event.summary)} onClick={() => onStep(step)}>
+    <button
+      className={`plain ${styles.entry}`}
+      title={withArrows(event.note ?? event.summary)}
+      onClick={() => onStep(step)}
+    >
       <span className="muted number">{event.number}</span>
       <span className="clip">{withArrows(event.summary)}</span>
       {event.note && <StickyNote size={12} role="img" aria-label="with a note" />}

@@ -1,4 +1,4 @@
-import { count, decimal, Explained, listed, Notice, Notices } from "@/ui";
+import { count, decimal, Explained, FoldedNotices, listed, Notice } from "@/ui";
 
 import type { Proposal } from "./proposal";
 
@@ -43,14 +43,7 @@ export function Cautions({ proposal: { status, notices } }: { proposal: Proposal
             : "Independent runs of the sampler still disagree on some pairs. Tiers, more answers or fewer variables will help."}
         </Notice>
       )}
-      {notices.length > 0 && (
-        <details>
-          <summary>{count(notices.length, "caution")} about the probabilities</summary>
-          <div className="stack tight">
-            <Notices notices={notices} />
-          </div>
-        </details>
-      )}
+      <FoldedNotices notices={notices} summary={`${count(notices.length, "caution")} about the probabilities`} />
     </>
   );
 }

@@ -1,21 +1,18 @@
 import { Percent, Sparkles } from "lucide-react";
-import { useEffect, useMemo } from "react";
+import { useMemo } from "react";
 
 import { directedEnds } from "@/graph";
 import { useMarks, useSession, useSuggesting } from "@/session";
 import { Badge, Button, percent } from "@/ui";
-import { useStore } from "@/ui/store";
 
 import { probabilityMarks, SURE } from "./probabilities";
 import { chosenShown, reviewing, useProposal, useShown } from "./proposal";
-import { ProposalDialog } from "./ProposalDialog";
 
 /** Draws the probabilities, and offers the proposal. */
 export function OnGraph() {
   const { session, hasData } = useSession();
   const shown = useShown();
   const suggesting = useSuggesting();
-  const open = useStore(reviewing);
   const { data } = useProposal(shown);
   const proposal = shown ? data : undefined;
   useMarks(
@@ -38,7 +35,6 @@ export function OnGraph() {
       };
     }, [suggesting, proposal, session.edges]),
   );
-  useEffect(() => () => reviewing.set(false), []);
 
   if (!hasData) return null;
   return (
@@ -56,7 +52,6 @@ export function OnGraph() {
         Proposal {proposal && proposal.changes.length > 0 && <Badge tone="accent">{proposal.changes.length}</Badge>}
       </Button>
       {proposal?.provisional && <Badge tone="warn">Provisional</Badge>}
-      {open && <ProposalDialog onClose={() => reviewing.set(false)} />}
     </>
   );
 }

@@ -1,14 +1,15 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 
 import { editInWords, linkKey, pairKey, type DrawnLink, type Link } from "@/graph";
 import { useSession } from "@/session";
 import { GraphPicture } from "@/session/GraphPicture";
 import { Button, count, Dialog, hedgedPercent, Loaded, Notice, Segmented, Table } from "@/ui";
+import { useStore } from "@/ui/store";
 
 import { Cautions, Doubt, Overruled } from "./Doubt";
 import { chancesOf } from "./probabilities";
 import { ProbabilityMatrix } from "./ProbabilityMatrix";
-import { useAccept, useBehind, useProposal, type Change, type Proposal } from "./proposal";
+import { reviewing, useAccept, useBehind, useProposal, type Change, type Proposal } from "./proposal";
 import styles from "./Proposal.module.css";
 
 const VIEWS = [
@@ -19,7 +20,15 @@ const VIEWS = [
 const edgeAfter = ({ op, source, target }: Change) =>
   op === "add" ? { source, target } : { source: target, target: source };
 
-export function ProposalDialog({ onClose }: { onClose: () => void }) {
+const close = () => reviewing.set(false);
+
+/** Open while `reviewing`, over the graph or the result. */
+export function Review() {
+  useEffect(() => close, []);
+  return useStore(reviewing) && <ProposalDialog onClose={close} />;
+}
+
+function ProposalDialog({ onClose }: { onClose: () => void }) {
   const {
     session: { blind },
     canEdit,

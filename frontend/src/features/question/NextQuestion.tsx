@@ -1,22 +1,19 @@
-import { CircleCheck } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
 import { Slot } from "@/app/features";
 import { PairPlot } from "@/features/fit/PairPlot";
-import { useProposal } from "@/features/proposal/proposal";
-import { ReviewButton } from "@/features/proposal/ReviewButton";
-import { cycleClosedBy } from "@/graph";
-import { openTab, useEdit, useEvents, useLoopSettings, useMarks, useQuestion, useScreen, useSession } from "@/session";
+import { useLoopSettings, useMarks, useQuestion, useScreen, useSession } from "@/session";
 import { InWords } from "@/session/InWords";
-import { ResultLink } from "@/session/ResultLink";
-import { Badge, Button, Empty, Explained, Loaded, Notice, Segmented } from "@/ui";
+import { Badge, Button, Explained, Loaded, Segmented } from "@/ui";
 import { Store, useStore } from "@/ui/store";
 
 import { AnswerButtons, useAnswer } from "./AnswerButtons";
+import { NoQuestion } from "./NoQuestion";
 import { OrderInTime } from "./OrderInTime";
 import { LastAnswer, Progress } from "./Progress";
 import styles from "./Question.module.css";
+import { Removals } from "./Removals";
 import { Ticks } from "./Ticks";
 
 const STRATEGIES = [
@@ -145,64 +142,4 @@ function Asked({ question, children }: { question: Schemas["Question"]; children
       <PairPlot x={x} y={y} />
     </>
   );
-}
-
-function NoQuestion() {
-  const ranked = useSession().session.loop.strategy === "ranked";
-  const changes = useProposal(!ranked).data?.changes.length;
-  if (!ranked && changes) {
-    return (
-      <Empty icon={CircleCheck} title="No question is left for you" action={<ReviewButton />}>
-        Your answers have shaped a proposal. The graph changes when it is accepted.
-      </Empty>
-    );
-  }
-  return (
-    <Empty
-      icon={CircleCheck}
-      title="No question is left for you"
-      action={
-        <>
-          <ResultLink />
-          <Button onPress={() => openTab("fit")}>Judge the fit</Button>
-          <Button onPress={() => openTab("effects")}>Estimate an effect</Button>
-        </>
-      }
-    >
-      {ranked
-        ? "Every association that meets the thresholds is explained, answered or ruled out."
-        : "No pair that is still in doubt is open to you."}
-    </Empty>
-  );
-}
-
-/** What the loop took out after the last change, and why. */
-function Removals() {
-  const { session, canEdit } = useSession();
-  const edit = useEdit();
-  const events = useEvents();
-  const last = events.findLast(({ kind, added, removed }) => kind === "answer" || added?.length || removed?.length);
-  return events
-    .filter(({ kind, action }) => kind === "removal" && action === last?.action)
-    .map(({ number, summary, removed: [edge] = [] }) => (
-      <Notice
-        key={number}
-        tone="warn"
-        action={
-          canEdit &&
-          edge &&
-          !cycleClosedBy(session.edges, { op: "add", ...edge }) && (
-            <Button
-              small
-              label="An edge that you draw is never removed for you"
-              onPress={() => edit.mutate({ op: "add", ...edge })}
-            >
-              Put it back
-            </Button>
-          )
-        }
-      >
-        {summary}
-      </Notice>
-    ));
 }

@@ -6,11 +6,10 @@ import { navigate } from "wouter/use-browser-location";
 
 import { api, call, queryClient, type Schemas } from "@/api/client";
 import { useMe } from "@/api/me";
-import { Copyable } from "@/features/account/Copyable";
 import { Blindness } from "@/features/discuss/Blindness";
 import { usePanel } from "@/features/discuss/queries";
 import { useSession, useSessionQuery } from "@/session";
-import { Button, Dialog, Form, Loaded, Notice, ProblemMessage, Section, Select } from "@/ui";
+import { Button, Copyable, Dialog, Form, Loaded, Notice, ProblemMessage, Section, Select } from "@/ui";
 
 import { ColleagueField } from "./ColleagueField";
 import { OpenColumns } from "./OpenColumns";

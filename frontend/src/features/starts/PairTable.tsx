@@ -20,7 +20,11 @@ interface PairTableProps<Row> {
 export function PairTable<Row>({ label, rows, linkOf, columns }: PairTableProps<Row>) {
   const [most, setMost] = useState(FIRST_ROWS);
   const pair = (link: Link) => (
-    <button className={styles.pair} title={inWords(link)} onClick={() => select(link.source, link.target)}>
+    <button
+      className={`plain clip ${styles.pair}`}
+      title={inWords(link)}
+      onClick={() => select(link.source, link.target)}
+    >
       {inWords(link)}
     </button>
   );

@@ -1,10 +1,9 @@
 import { useProposal } from "@/features/proposal/proposal";
 import { linkKey } from "@/graph";
 import { useSession, type Edge } from "@/session";
-import { count, listed, Section } from "@/ui";
+import { count, Facts, listed, Section } from "@/ui";
 
 import { rowsInWords } from "./rowsInWords";
-import styles from "./WayIn.module.css";
 
 const ORIGINS: Record<Edge["origin"], string> = {
   drawn: "drawn or imported",
@@ -34,11 +33,7 @@ export function Grounds({ tests }: { tests?: string }) {
   };
   return (
     <Section title="What it rests on">
-      <dl className={styles.facts}>
-        {Object.entries(facts).flatMap(([term, fact]) =>
-          fact ? [<dt key={term}>{term}</dt>, <dd key={fact}>{fact}</dd>] : [],
-        )}
-      </dl>
+      <Facts facts={facts} />
     </Section>
   );
 }

@@ -21,7 +21,7 @@ export function Header({ onResult }: { onResult: boolean }) {
       <div className={styles.title}>
         <h1>
           <button
-            className="clip"
+            className="plain clip"
             title={`${session.name}: its name, and what the study is about`}
             onClick={() => setAbout(true)}
           >

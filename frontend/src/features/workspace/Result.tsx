@@ -4,12 +4,10 @@ import { useState } from "react";
 import { useVerdict } from "@/features/associations/Verdict";
 import { Headline } from "@/features/effects/Headline";
 import { FigureDialog } from "@/features/exchange/FigureDialog";
-import { reviewing, useWaitingProposal } from "@/features/proposal/proposal";
-import { ProposalDialog } from "@/features/proposal/ProposalDialog";
+import { useWaitingProposal } from "@/features/proposal/proposal";
 import { ReviewButton } from "@/features/proposal/ReviewButton";
 import { useSession } from "@/session";
 import { Button, count, Notice, Section } from "@/ui";
-import { useStore } from "@/ui/store";
 
 import { Grounds } from "./Grounds";
 import styles from "./Result.module.css";
@@ -19,7 +17,7 @@ import { ResultGraph } from "./ResultGraph";
 export function Result() {
   const { session, hasData } = useSession();
   const { exposure, outcome, edges, variables } = session;
-  const [proposal, verdict, isReviewing] = [useWaitingProposal(), useVerdict(), useStore(reviewing)];
+  const [proposal, verdict] = [useWaitingProposal(), useVerdict()];
   // The one that was just accepted stays in hand until the next arrives.
   const waiting = proposal?.revision === session.revision ? proposal : undefined;
   const proposed = edges.length ? undefined : waiting;
@@ -70,7 +68,6 @@ export function Result() {
         {ofEffect && <Grounds tests={edges.length ? verdict?.says : undefined} />}
       </div>
       {exporting && <FigureDialog onClose={() => setExporting(false)} />}
-      {isReviewing && <ProposalDialog onClose={() => reviewing.set(false)} />}
     </main>
   );
 }

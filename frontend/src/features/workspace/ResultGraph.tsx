@@ -1,6 +1,6 @@
 import { probabilityMarks } from "@/features/proposal/probabilities";
 import type { Proposal } from "@/features/proposal/proposal";
-import { cycleClosedBy, linkKey, type DrawnLink } from "@/graph";
+import { leadsTo, linkKey, type DrawnLink } from "@/graph";
 import { partStore, useRevisionQuery, useSession } from "@/session";
 import { GraphPicture } from "@/session/GraphPicture";
 import { Checkbox, Key } from "@/ui";
@@ -22,8 +22,7 @@ export function ResultGraph({ proposed }: { proposed?: Proposal }) {
         return causal.has(linkKey(link)) ? { ...link, tone: "good", width: 3 } : link;
       });
   const { folds = {} } = useStore(partStore);
-  const follows = (source: string, target: string) =>
-    cycleClosedBy(proposed?.edges ?? session.edges, { op: "add", source, target }) !== null;
+  const follows = (name: string, end: string) => leadsTo(proposed?.edges ?? session.edges, end, name);
   const covariates = session.variables
     .filter(({ name, type }) => ends && type !== "latent" && !Object.values(ends).some((end) => follows(name, end)))
     .map(({ name }) => name);

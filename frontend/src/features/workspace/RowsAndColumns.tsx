@@ -1,54 +1,71 @@
 import { useState } from "react";
 
-import { DataDialog } from "@/features/data/DataButton";
+import { DataDialog } from "@/features/data/DataDialog";
 import { useSession, type Variable } from "@/session";
-import { Button, count, listed, Notices } from "@/ui";
+import { Button, count, Facts, FoldedNotices, listed } from "@/ui";
 
 import { rowsInWords } from "./rowsInWords";
-import styles from "./WayIn.module.css";
 
-const KINDS = [
-  ["continuous", "Amounts (continuous)"],
-  ["ordinal", "Levels in order (ordinal)"],
-  ["categorical", "Groups (categorical)"],
-] as const;
+const MOST_NAMES = 20;
+const MOST_LINES = 6;
+const MOST_LEVELS = 5;
 
-function described({ name, type, levels = [], unit }: Variable): string {
-  if (type === "continuous") return unit ? `${name} (${unit})` : name;
-  const shown = levels.length > 6 ? [...levels.slice(0, 3), "…", levels.at(-1)] : levels;
-  return `${name} (${shown.join(type === "ordinal" ? " < " : ", ")})`;
+const named = (variables: Variable[]) =>
+  listed(
+    variables.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)),
+    MOST_NAMES,
+  );
+
+function levelsInWords({ type, levels = [] }: Variable): string {
+  const many = levels.length > MOST_LEVELS;
+  const shown = many ? [...levels.slice(0, 2), "…", levels.at(-1)] : levels;
+  return shown.join(type === "ordinal" ? " < " : ", ") + (many ? ` (${levels.length} levels)` : "");
+}
+
+/** A line for each set of levels, so that the items of a questionnaire share one. */
+function byLevels(variables: Variable[]) {
+  const lines = [...Map.groupBy(variables, levelsInWords)];
+  const rest = lines.slice(MOST_LINES).flatMap(([, alike]) => alike);
+  return (
+    lines.length > 0 && (
+      <>
+        {lines.slice(0, MOST_LINES).map(([levels, alike]) => (
+          <p key={levels}>
+            {named(alike)} <span className="muted small">{levels}</span>
+          </p>
+        ))}
+        {rest.length > 0 && <p>Also {named(rest)}</p>}
+      </>
+    )
+  );
 }
 
 /** How the table was understood, since every number rests on that. */
 export function RowsAndColumns({ onDone }: { onDone: () => void }) {
   const { session } = useSession();
   const [changing, setChanging] = useState(false);
-  const variables = session.variables.filter(({ lag }) => !lag);
+  const kinds = Map.groupBy(
+    session.variables.filter(({ lag }) => !lag),
+    ({ type, levels }) => (type !== "continuous" && levels?.length === 2 ? "binary" : type),
+  );
+  const facts = {
+    Rows: rowsInWords(session),
+    "Amounts (continuous)": named(kinds.get("continuous") ?? []),
+    "Two levels (binary)": named(kinds.get("binary") ?? []),
+    "Levels in order (ordinal)": byLevels(kinds.get("ordinal") ?? []),
+    "Groups (categorical)": byLevels(kinds.get("categorical") ?? []),
+  };
   return (
     <>
       <h2>Is this how your rows and columns are meant?</h2>
-      <dl className={styles.facts}>
-        <dt>Rows</dt>
-        <dd>{rowsInWords(session)}</dd>
-        {KINDS.map(([kind, words]) => {
-          const own = variables.filter(({ type }) => type === kind);
-          return own.length > 0 && [<dt key={kind}>{words}</dt>, <dd key={words}>{listed(own.map(described), 20)}</dd>];
-        })}
-      </dl>
+      <Facts facts={facts} />
       <div className="row wrap">
         <Button variant="primary" onPress={onDone}>
           Yes, on to the questions
         </Button>
         <Button onPress={() => setChanging(true)}>Change the data…</Button>
       </div>
-      {session.notices.length > 0 && (
-        <details>
-          <summary>{count(session.notices.length, "notice")} about the data</summary>
-          <div className="stack tight">
-            <Notices notices={session.notices} />
-          </div>
-        </details>
-      )}
+      <FoldedNotices notices={session.notices} summary={`${count(session.notices.length, "notice")} about the data`} />
       {changing && <DataDialog onClose={() => setChanging(false)} />}
     </>
   );

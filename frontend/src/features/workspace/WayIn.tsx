@@ -24,7 +24,7 @@ export function WayIn({ step, ends }: Progress) {
         <ol className={styles.steps}>
           {STEPS.map((name, place) => (
             <li key={name} aria-current={place === step ? "step" : undefined}>
-              <button disabled={place >= step} onClick={() => goOn({ step: place })}>
+              <button className="plain" disabled={place >= step} onClick={() => goOn({ step: place })}>
                 {place + 1}. {name}
               </button>
             </li>

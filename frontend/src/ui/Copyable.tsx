@@ -1,9 +1,8 @@
 import { Check, Copy } from "lucide-react";
 import { useRef, useState } from "react";
 
-import { Button } from "@/ui";
-
-import styles from "./account.module.css";
+import { Button } from "./Button";
+import { toastProblem } from "./Toasts";
 
 /** A link or a token, with a button that copies it. */
 export function Copyable({ label, text }: { label: string; text: string }) {
@@ -12,13 +11,13 @@ export function Copyable({ label, text }: { label: string; text: string }) {
   function copy() {
     input.current?.select();
     // Browsers offer the clipboard only over TLS and on loopback. Elsewhere the selection is ready for Ctrl+C.
-    if (isSecureContext) void navigator.clipboard.writeText(text).then(() => setCopied(text));
+    if (isSecureContext) void navigator.clipboard.writeText(text).then(() => setCopied(text), toastProblem);
   }
   return (
     <div className="row">
       <input
         ref={input}
-        className={`input ${styles.secret}`}
+        className="input copyable"
         aria-label={label}
         readOnly
         value={text}

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 
-/** What takes a moment to work out waits until this is opened. */
+/** What takes a moment to work out or to draw waits until this is opened. */
 export function OnDemand({ title, children }: { title: string; children: ReactNode }) {
   const [open, setOpen] = useState(false);
   return (
