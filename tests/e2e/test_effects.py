@@ -23,6 +23,27 @@ def test_the_chosen_effect_stands_under_the_question_that_aims_at_it(page, serve
     expect(effect).to_contain_text(session.get("/effect")["contrasts"][0]["sentence"])
 
 
+def test_two_variables_keep_their_order_and_the_last_screen_says_which_level_is_compared(page, server):
+    rng = np.random.default_rng(4)
+    housed = rng.random(400) < 0.5
+    rows = pd.DataFrame({"home": np.where(housed, "own", "none"), "health": rng.normal(housed)})
+    workspace = Workspace(page, session := start(server.client("ada"), rows, "guided"))
+    page.evaluate("history.replaceState({wayIn: {step: 0}}, '')")
+    page.get_by_label("The effect of (exposure)").select_option("home")
+    page.get_by_label("On (outcome)").select_option("health")
+    workspace.button("Find this effect").click()
+    page.get_by_label("How sure").select_option("likely")
+    workspace.button("Use this order").click()
+    workspace.button("2. Order in time").click()
+    expect(page.get_by_text("First home; then health.")).to_be_visible()
+    expect(page.get_by_label("How sure")).to_have_value("likely")
+
+    session.answer("home", "health")
+    workspace.button("Skip all").click()
+    expect(workspace.question).to_contain_text("No question is left")
+    expect(workspace.question).to_contain_text("So far, home (own against none) on health:")
+
+
 def test_every_level_of_an_exposure_is_in_the_result_and_fits_the_reports_page(page, server):
     rng = np.random.default_rng(3)
     diet = rng.choice(["as before", "little fat", "little salt"], 600)
@@ -34,6 +55,7 @@ def test_every_level_of_an_exposure_is_in_the_result_and_fits_the_reports_page(p
     workspace = Workspace(page, session)
     expect(page.get_by_text("So far, diet (little fat against as before) on cured:")).to_be_visible()
     workspace.header.get_by_role("link", name="Result").click()
+    expect(page.get_by_text("Risk ratio")).to_be_visible()
     others = page.get_by_role("group", name="Other comparisons")
     expect(others).to_contain_text("little salt against as before: 0.")
     page.goto(page.get_by_role("link", name="Open the report").get_attribute("href"))

@@ -135,6 +135,7 @@ def test_she_answers_in_bulk_sees_what_that_did_and_is_told_to_stop(page, server
     assert axe(page) == []
     workspace.button(re.compile("These do|None does")).click()
     expect(workspace.question).to_contain_text("after 2 screens")
+    expect(workspace.question).to_be_focused()
     while not workspace.question.get_by_text(re.compile("You can stop here|No question is left")).count():
         workspace.answer(dag(truth))
 

@@ -23,6 +23,8 @@ export interface Slots {
   verdict: object;
   /** Right under the answers to a question about a pair. */
   asked: { x: string; y: string };
+  /** What the answers have come to, on every screen of guided questions and after the last. */
+  progress: object;
   /** The Question tab, under the question. */
   question: object;
   /** A chosen pair. Where an edge joins it, `x` is the source. */

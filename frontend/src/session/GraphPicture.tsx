@@ -14,14 +14,18 @@ interface GraphPictureProps {
   nodes?: Marks["nodes"];
   folds?: Record<string, string[]>;
   height: number | string;
+  /** How high it may grow to keep the names of a tall graph readable. */
+  mostHeight?: string;
 }
 
 const MARGIN = 10;
 /** A small graph is not enlarged beyond a frame of this width, in its own units. */
 const NARROWEST = 420;
+/** The scale at which names are 12 pixels high. */
+const READABLE = 0.8;
 
 /** A graph on the session's variables, only to be looked at, as wide as its parent. */
-export function GraphPicture({ label, edges, shapedBy, nodes = [], folds, height }: GraphPictureProps) {
+export function GraphPicture({ label, edges, shapedBy, nodes = [], folds, ...size }: GraphPictureProps) {
   const { variables } = useSession().session;
   const unmeasured = new Set(variables.filter(({ type }) => type === "latent").map(({ name }) => name));
   const proposed = shapedBy && directedEnds(shapedBy);
@@ -36,7 +40,10 @@ export function GraphPicture({ label, edges, shapedBy, nodes = [], folds, height
       aria-label={label}
       aria-busy={!settled}
       width="100%"
-      style={{ height }}
+      style={{
+        minHeight: size.height,
+        maxHeight: size.mostHeight ? `min(${READABLE * tall}px, ${size.mostHeight})` : size.height,
+      }}
       viewBox={`${left - side} ${top - MARGIN} ${width + 2 * side} ${tall + 2 * MARGIN}`}
     >
       {picture && inPicture(picture, edges).map((edge) => <LinkShape key={linkKey(edge)} {...edge} />)}

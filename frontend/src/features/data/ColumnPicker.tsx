@@ -109,7 +109,9 @@ function ColumnRow({
     lags.length > 0 && `lag ${lags.join(", ")}`,
     own.missing?.length && `${own.missing.join(", ")} is missing`,
   ];
-  const suggested = isChosen && !own.transform && !own.bins && !own.type && column.suggested_transform;
+  const skewed = isChosen && !own.transform && !own.bins && !own.type && column.suggested_transform;
+  // Flexible relations rank a variable by themselves, and leave its effects in its own units.
+  const suggested = (skewed === "log" || spec.relations === "linear") && skewed;
 
   return (
     <div className={styles.column}>
@@ -129,7 +131,11 @@ function ColumnRow({
             </Badge>
           ))}
           {suggested && (
-            <Button small onPress={() => change(withColumn(spec, column.name, { transform: suggested }))}>
+            <Button
+              small
+              label="Its effects are then reported on that scale too"
+              onPress={() => change(withColumn(spec, column.name, { transform: suggested }))}
+            >
               Very skewed: use {suggested === "log" ? "its logarithm" : "ranks"}
             </Button>
           )}

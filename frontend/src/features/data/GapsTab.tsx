@@ -11,7 +11,7 @@ export function GapsTab({ preview, onDrop }: { preview?: Schemas["Preview"]; onD
   return (
     <Section
       title={`${count(complete)} of ${count(preparation.n_rows, "row")} are complete (${percent(complete / preparation.n_rows)})`}
-      hint="The variable that costs the most rows comes first."
+      hint="An effect uses the rows that are complete in the variables that it needs, so a gap in another costs it nothing."
     >
       <Table
         label="Missing values"

@@ -13,9 +13,9 @@ const FIRST_SHOWN = 3;
 
 const supposing = ({ kind, source, target, also_reversed }: Doubt) =>
   ({
-    reversed: `If ${listed([{ source, target }, ...also_reversed].map(inWords), 3)} were reversed, which the data would not notice`,
-    unexplained: `If a hidden cause is behind the unexplained association of ${source} and ${target}`,
-    pruned: `If the pruned edge ${inWords({ source, target })} is real`,
+    reversed: `Suppose that ${listed([{ source, target }, ...also_reversed].map(inWords), 3)} were reversed, which the data would not notice`,
+    unexplained: `Suppose that a hidden cause is behind the unexplained association of ${source} and ${target}`,
+    pruned: `Suppose that the pruned edge ${inWords({ source, target })} is real`,
   })[kind];
 
 const oneOf = ({ length }: Doubt[], noun: string) => (length > 1 ? `one of ${count(length, noun)}` : `the ${noun}`);
@@ -54,7 +54,7 @@ function Findings({ doubts, together }: Schemas["Doubts"]) {
         </details>
       )}
       {survived.length > 0 && (
-        <p className={styles.wrapping}>The set stays valid after any one change: {survived.join("; ")}.</p>
+        <p className={styles.wrapping}>The set stays valid after any one of these: {survived.join("; ")}.</p>
       )}
       {!breaking.length && together && (
         <Notice

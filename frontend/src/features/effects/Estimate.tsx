@@ -9,9 +9,10 @@ import { DoseResponse } from "./DoseResponse";
 import { Estimated, type Contrast, type Effect } from "./Estimated";
 import { RestsOn } from "./Headline";
 import { Mediation } from "./Mediation";
-import { likeRatio, range, significant } from "./numbers";
+import { range, significant } from "./numbers";
 import { Options } from "./Options";
 import { Overlap } from "./Overlap";
+import { Ratios } from "./Ratios";
 import { Sensitivity } from "./Sensitivity";
 import { Size } from "./Size";
 import { Spread } from "./Spread";
@@ -48,7 +49,7 @@ export function Estimate({ choice, choose, found }: Props) {
         {!contrast.missing && <OtherScales contrast={contrast} />}
         <Subgroups effect={effect} contrast={contrast} />
         <Sensitivity effect={effect} contrast={contrast} />
-        <RestsOn effect={effect} />
+        <RestsOn effect={effect} choice={choice} />
         {contrast.balance.length > 0 && (
           <OnDemand title={continuous ? "Balance" : "Overlap and balance"}>
             <Overlap effect={effect} contrast={contrast} />
@@ -81,31 +82,11 @@ export function Estimate({ choice, choose, found }: Props) {
   );
 }
 
-const RATIOS = [
-  { key: "risk_ratio", name: "Risk ratio", meaning: "The probability after the change, over that before it" },
-  { key: "mean_ratio", name: "Ratio of means", meaning: "The mean count after the change, over that before it" },
-  {
-    key: "odds_ratio",
-    name: "Odds ratio",
-    meaning: "Of a logistic regression, among rows alike in what is adjusted for",
-  },
-] as const;
-
 function OtherScales({ contrast }: { contrast: Contrast }) {
   const { unadjusted, standardised } = contrast;
   return (
     <div className="stack tight">
-      {RATIOS.map(({ key, name, meaning }) => {
-        const ratio = contrast[key];
-        if (ratio?.estimate == null) return null;
-        const write = likeRatio(ratio.estimate);
-        return (
-          <p key={key}>
-            <Explained meaning={meaning}>{name}</Explained> <strong className="number">{write(ratio.estimate)}</strong>{" "}
-            ({range(ratio, write)})
-          </p>
-        );
-      })}
+      <Ratios contrast={contrast} />
       <p className="muted small">
         <Explained meaning="The same rows, with nothing held fixed: the plain association">Unadjusted</Explained>{" "}
         {significant(unadjusted.estimate)} ({range(unadjusted)}).{" "}

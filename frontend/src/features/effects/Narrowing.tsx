@@ -5,26 +5,28 @@ import { storedChoice } from "./choice";
 import { Headline } from "./Headline";
 import { range, significant } from "./numbers";
 import { useEstimate } from "./queries";
+import { headlineOf } from "./Size";
 
 function useIsAimed() {
   const { session, hasData } = useSession();
   return hasData && Boolean(session.exposure && session.outcome) && session.loop.strategy === "guided";
 }
 
-/** The same in one line, in sight while she answers. */
+/** The chosen effect in one line, in sight while she answers. Its sign means nothing without the levels compared. */
 export function NarrowingLine() {
   const { session } = useSession();
   const aimed = useIsAimed();
-  const { data } = useEstimate({ ...storedChoice(session), by: null }, aimed);
-  const first = data?.contrasts.find(({ missing }) => !missing);
-  if (!aimed || !first?.over_graphs) return null;
-  const interval = first.over_graphs;
-  const which = data?.contrasts.length === 1 ? "" : ` (${first.contrast})`;
+  const { data: effect, isFetching } = useEstimate({ ...storedChoice(session), by: null }, aimed);
+  const first = effect?.contrasts.find(({ missing }) => !missing);
+  if (!aimed || !effect || !first?.over_graphs) return null;
+  const { exposure, outcome, level } = effect;
+  const size = headlineOf(effect, first);
   return (
-    <p>
-      So far, {session.exposure}
-      {which} on {session.outcome}: <strong className="number">{significant(interval.estimate)}</strong> (
-      {range(interval)}).
+    <p className={isFetching ? "muted" : undefined}>
+      So far, {exposure}
+      {first.contrast !== "per unit" && ` (${first.contrast})`} on {outcome}:{" "}
+      <strong className="number">{significant(size.estimate)}</strong> ({range(size)})
+      {level !== null && ` in the probability that it is ${level}`}.
     </p>
   );
 }

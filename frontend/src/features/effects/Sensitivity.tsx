@@ -1,8 +1,10 @@
-import { Explained, hedgedPercent, percent } from "@/ui";
+import { decimal, Explained, percent } from "@/ui";
 
 import styles from "./Effects.module.css";
 import type { Contrast, Effect } from "./Estimated";
 import { significant } from "./numbers";
+
+const share = (value: number | null) => `${decimal(value && 100 * value, 1)}%`;
 
 export function Sensitivity({ effect, contrast }: { effect: Effect; contrast: Contrast }) {
   const { exposure, outcome, yardstick } = effect;
@@ -21,7 +23,7 @@ export function Sensitivity({ effect, contrast }: { effect: Effect; contrast: Co
       {yardstick &&
         (benchmarked === null
           ? `One as strong as the strongest measured covariate, ${yardstick.variable}, could undo any effect.`
-          : `One as strong as the strongest measured covariate, ${yardstick.variable}, could explain up to ${hedgedPercent(yardstick.of_exposure)} and ${hedgedPercent(yardstick.of_outcome)}, and move the estimate to ${significant(benchmarked)}.`)}{" "}
+          : `One as strong as the strongest measured covariate, ${yardstick.variable}, could explain up to ${share(yardstick.of_exposure)} of that of ${exposure} and ${share(yardstick.of_outcome)} of that of ${outcome}, and move the estimate to ${significant(benchmarked)}.`)}{" "}
       {e_value?.estimate != null && (
         <>
           The{" "}

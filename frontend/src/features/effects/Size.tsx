@@ -41,7 +41,7 @@ export function Size({ effect, contrast, brief }: { effect: Effect; contrast: Co
       <IntervalPlot rows={rows} />
       {!brief && mixed && drawn && (
         <p className="muted small">
-          Taking one graph as true: {significant(adjusted.estimate)} ({range(adjusted)}).
+          Taking the drawn graph as true: {significant(adjusted.estimate)} ({range(adjusted)}).
         </p>
       )}
     </div>

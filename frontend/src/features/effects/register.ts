@@ -6,7 +6,7 @@ import { Narrowing, NarrowingLine } from "./Narrowing";
 export default {
   tabs: [{ id: "effects", label: "Effects", order: 60, Component: EffectsTab }],
   sections: [
-    { slot: "asked", order: 5, Component: NarrowingLine },
+    { slot: "progress", order: 5, Component: NarrowingLine },
     { slot: "question", order: 5, Component: Narrowing },
   ],
 } satisfies Feature;

@@ -23,7 +23,7 @@ export function Relations() {
     <>
       <Section
         title="Shape of the relations"
-        hint="Flexible: each variable gets the scale, curves (splines) and interactions that the data call for, and tests allow for uneven scatter. Linear: straight lines and plain t tests, as in the papers."
+        hint="Flexible: each variable gets the scale, curves (splines) and interactions that the data call for, and tests allow for uneven scatter. Linear: straight lines and plain t tests."
       >
         {canEdit && (
           <div className="row">

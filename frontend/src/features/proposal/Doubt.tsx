@@ -12,11 +12,11 @@ export function Doubt({ proposal, behind }: { proposal: Proposal; behind: boolea
       <Explained meaning="How many pairs the proposal is expected to have wrong: a missing, an extra or a reversed edge (the expected SHD). It takes the model at its word: no hidden causes that nobody has named, and no feedback.">
         Doubt left: <strong className="number">{decimal(doubt, 1)}</strong> pairs
       </Explained>
-      , of which {decimal(unseen_edges, 1)} are edges too weak to see. These rows show an edge from a{" "}
+      , of which {decimal(unseen_edges, 1)} are edges too weak to see. These rows can show an edge whose{" "}
       <Explained meaning="The correlation that is left once the other causes are held fixed. Between categories with many levels an edge must be stronger.">
         partial correlation
       </Explained>{" "}
-      of about {decimal(weakest_visible, 2)}.
+      is about {decimal(weakest_visible, 2)} or more.
     </p>
   );
 }
@@ -40,7 +40,7 @@ export function Cautions({ proposal: { status, notices } }: { proposal: Proposal
         <Notice tone="warn" title="The probabilities are provisional">
           {status === "sampling"
             ? "Independent runs of the sampler do not agree yet. They go on, and the numbers here follow."
-            : "Independent runs of the sampler still disagree on some pairs. Tiers, more answers or fewer variables will help."}
+            : "Independent runs of the sampler still disagree on some pairs. An order in time, more answers or fewer variables will help."}
         </Notice>
       )}
       <FoldedNotices notices={notices} summary={`${count(notices.length, "caution")} about the probabilities`} />

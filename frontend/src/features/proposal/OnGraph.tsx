@@ -30,7 +30,9 @@ export function OnGraph() {
         proposed: directedEnds(proposal.edges),
         legend: [
           ...(links.some(({ dashed }) => dashed) ? [proposed] : []),
-          { text: `numbers: probability, if under ${percent(SURE)}` },
+          {
+            text: `${proposal.provisional ? "Provisional numbers" : "numbers"}: probability, if under ${percent(SURE)}`,
+          },
         ],
       };
     }, [suggesting, proposal, session.edges]),
@@ -51,7 +53,6 @@ export function OnGraph() {
       <Button variant="quiet" small icon={Sparkles} onPress={() => reviewing.set(true)}>
         Proposal {proposal && proposal.changes.length > 0 && <Badge tone="accent">{proposal.changes.length}</Badge>}
       </Button>
-      {proposal?.provisional && <Badge tone="warn">Provisional</Badge>}
     </>
   );
 }

@@ -17,6 +17,8 @@ const VIEWS = [
   { value: "matrix", label: "Matrix" },
 ] as const;
 
+const FEW_VARIABLES = 10;
+
 const edgeAfter = ({ op, source, target }: Change) =>
   op === "add" ? { source, target } : { source: target, target: source };
 
@@ -30,7 +32,7 @@ export function Review() {
 
 function ProposalDialog({ onClose }: { onClose: () => void }) {
   const {
-    session: { blind },
+    session: { blind, variables },
     canEdit,
   } = useSession();
   const query = useProposal();
@@ -48,8 +50,9 @@ function ProposalDialog({ onClose }: { onClose: () => void }) {
   const footer = mayAccept && changes.length > 0 && (
     <>
       {open > 0 && (
-        <p className="warn small grow">
-          The direction of {count(open, "edge")} is still open. An answer or a tier would settle it.
+        <p className={`warn small ${styles.open}`}>
+          The direction of {count(open, "edge")} is still open. An answer or an order in time would settle it. Accepted,
+          such an edge points its likelier way. Left out, its association stays unexplained.
         </p>
       )}
       <Button variant={open ? undefined : "primary"} isPending={busy} onPress={take(changes)}>
@@ -63,7 +66,12 @@ function ProposalDialog({ onClose }: { onClose: () => void }) {
     </>
   );
   return (
-    <Dialog title="Proposal" width="wide" onClose={onClose} footer={footer}>
+    <Dialog
+      title="Proposal"
+      width={variables.length > FEW_VARIABLES ? "full" : "wide"}
+      onClose={onClose}
+      footer={footer}
+    >
       <Loaded query={query} loading="Weighing the evidence…">
         {(proposal) => (
           <>
@@ -83,10 +91,10 @@ function ProposalDialog({ onClose }: { onClose: () => void }) {
             {view === "matrix" ? (
               <ProbabilityMatrix onChoose={onClose} />
             ) : (
-              <>
+              <div className={styles.review}>
                 <SideBySide proposal={proposal} />
                 <Changes proposal={proposal} busy={busy} onAccept={mayAccept ? (one) => accept.mutate([one]) : null} />
-              </>
+              </div>
             )}
           </>
         )}
@@ -122,6 +130,7 @@ function SideBySide({ proposal }: { proposal: Proposal }) {
         label={label}
         shapedBy={[...proposal.edges, ...session.edges]}
         height={session.edges.length ? 260 : 300}
+        mostHeight={session.edges.length ? "40vh" : "54vh"}
         edges={edges.map((edge) => drawn(edge, tone))}
       />
     </figure>
@@ -158,8 +167,15 @@ function Changes({ proposal, busy, onAccept }: ChangesProps) {
       rows={proposal.changes}
       rowKey={linkKey}
       columns={[
-        { header: "Change", cell: editInWords },
-        { header: "Remark", hideHeader: true, cell: (change) => <span className="muted">{doubt(change)}</span> },
+        {
+          header: "Change",
+          cell: (change) => (
+            <>
+              {editInWords(change)}
+              <p className="muted small">{doubt(change)}</p>
+            </>
+          ),
+        },
         {
           header: "Probability",
           numeric: true,

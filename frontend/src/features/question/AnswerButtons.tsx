@@ -131,16 +131,13 @@ export function AnswerButtons({ x, y, answer, ruledOut = {}, given, busy }: Answ
           onChange={(confidence) => write({ confidence })}
         />
       </div>
-      <div className="row">
-        <Field
-          className="grow"
-          label="Reason"
-          hideLabel
-          placeholder="Your reason, if you like"
-          value={own.note}
-          onChange={(note) => write({ note })}
-        />
-      </div>
+      <Field
+        label="Reason"
+        hideLabel
+        placeholder="Your reason, if you like"
+        value={own.note}
+        onChange={(note) => write({ note })}
+      />
     </div>
   );
 }

@@ -20,13 +20,13 @@ export function BulkAnswers() {
   );
   if (!canEdit || !hasData || session.loop.strategy !== "guided") return null;
   const mine = (query.data?.answers ?? []).filter((given) => given.mine).reverse();
-  const order = mine.map(({ answer }) => answer).find((answer) => "tiers" in answer);
+  const ordered = mine.some(({ answer }) => "tiers" in answer);
   const close = () => setOpen(null);
 
   return (
     <Section title="Many variables at once">
       <div className="row tight wrap">
-        <Button small icon={order && Pencil} onPress={() => setOpen("order")}>
+        <Button small icon={ordered ? Pencil : undefined} onPress={() => setOpen("order")}>
           Order in time
         </Button>
         <Button small onPress={() => setOpen("cause")}>
@@ -58,7 +58,7 @@ export function BulkAnswers() {
       )}
       {open === "order" && (
         <Dialog title="Order in time" onClose={close}>
-          <OrderInTime given={order} onDone={close} />
+          <OrderInTime onDone={close} />
         </Dialog>
       )}
       {open === "cause" && <SharedCause onClose={close} />}

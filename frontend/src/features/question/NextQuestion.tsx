@@ -1,4 +1,4 @@
-import { useMemo, type ReactNode } from "react";
+import { useMemo, useRef, type ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
 import { Slot } from "@/app/features";
@@ -11,7 +11,7 @@ import { Store, useStore } from "@/ui/store";
 import { AnswerButtons, useAnswer } from "./AnswerButtons";
 import { NoQuestion } from "./NoQuestion";
 import { OrderInTime } from "./OrderInTime";
-import { LastAnswer, Progress } from "./Progress";
+import { Progress, SoFar } from "./Progress";
 import styles from "./Question.module.css";
 import { Removals } from "./Removals";
 import { Ticks } from "./Ticks";
@@ -52,9 +52,12 @@ export function NextQuestion() {
   const stale =
     answer.isSuccess && asked?.x === answer.variables.x && asked.y === answer.variables.y && query.isFetching;
   const answered = answer.isPending || stale;
+  // A screen of many variables goes once it is answered, and would take the focus along.
+  const section = useRef<HTMLElement>(null);
+  const keepFocus = () => section.current?.focus({ preventScroll: true });
 
   return (
-    <section className="stack" aria-label="Next question" aria-busy={answered}>
+    <section ref={section} tabIndex={-1} className="stack" aria-label="Next question" aria-busy={answered}>
       <div className="row">
         <Segmented
           label="Strategy"
@@ -72,11 +75,12 @@ export function NextQuestion() {
           </Explained>
         )}
       </div>
-      {inBulk && screen.kind === "order" && <OrderInTime />}
+      {inBulk && screen.kind === "order" && <OrderInTime onDone={keepFocus} />}
       {inBulk && screen.variable && (
         <Ticks
           key={JSON.stringify([screen.n_screens, screen.variable, screen.candidates])}
           variable={screen.variable}
+          onDone={keepFocus}
           candidates={screen.candidates ?? []}
         />
       )}
@@ -104,7 +108,7 @@ export function NextQuestion() {
             ) : (
               <>
                 <NoQuestion />
-                {screen && <LastAnswer />}
+                {screen && <SoFar />}
                 <Removals />
               </>
             )

@@ -2,8 +2,8 @@ import { useState } from "react";
 import { Toolbar } from "react-aria-components";
 
 import { api, call, type Schemas } from "@/api/client";
-import { useChange, useSession } from "@/session";
-import { Button, Form, listed, Select } from "@/ui";
+import { useChange, useSession, useSessionQuery } from "@/session";
+import { Button, Form, listed, Loaded, Select } from "@/ui";
 
 import styles from "./Question.module.css";
 
@@ -18,14 +18,27 @@ const CONFIDENCES = [
 const MOST_STEPS = 9;
 
 interface OrderProps {
-  given?: Schemas["OrderAnswer"];
-  /** The steps to begin with, where no answer is `given`. */
+  /** The steps to begin with, if she has given no order yet. */
   begun?: string[][];
-  onDone?: () => void;
+  onDone: () => void;
 }
 
-/** Each variable gets a step in time, or none. Variables of one step tie. */
-export function OrderInTime({ given, begun = [], onDone }: OrderProps) {
+/** Each variable gets a step in time, or none. Variables of one step tie. It opens on the order that she gave before. */
+export function OrderInTime(props: OrderProps) {
+  const query = useSessionQuery("answers/bulk");
+  // The steps are filled in once, so not from a list that is about to be replaced.
+  const outdated = query.isFetching && !query.isFetchedAfterMount;
+  return (
+    <Loaded query={outdated ? { ...query, data: undefined } : query}>
+      {({ answers }) => {
+        const given = answers.flatMap(({ mine, answer }) => (mine && "tiers" in answer ? answer : [])).at(-1);
+        return <Steps {...props} given={given?.tiers.length ? given : undefined} />;
+      }}
+    </Loaded>
+  );
+}
+
+function Steps({ given, begun = [], onDone }: OrderProps & { given?: Schemas["OrderAnswer"] }) {
   const { session, path } = useSession();
   const names = session.variables.filter(({ type }) => type !== "latent").map(({ name }) => name);
   const [stepOf, setStepOf] = useState(
@@ -38,7 +51,7 @@ export function OrderInTime({ given, begun = [], onDone }: OrderProps) {
   const give = (tiers: string[][]) => answer.mutate({ tiers, confidence }, { onSuccess: onDone });
 
   const last = Math.max(0, ...stepOf.values());
-  const count = Math.min(Math.max(4, last + 1), Math.max(MOST_STEPS, last), names.length);
+  const count = Math.max(last, Math.min(Math.max(4, last + 1), MOST_STEPS, names.length));
   const steps = Array.from({ length: count }, (_, index) => index + 1);
   const tiers = steps.map((step) => names.filter((name) => stepOf.get(name) === step)).filter((tier) => tier.length);
   const rest = names.filter((name) => !stepOf.get(name));
@@ -51,7 +64,8 @@ export function OrderInTime({ given, begun = [], onDone }: OrderProps) {
         Put these in <b>order of time</b>
       </h2>
       <p className="muted">
-        Give 1 to what was settled first. Use one number for things of the same time, and none where you cannot say.
+        Give 1 to what was settled first, and one number to things of the same time. What has none may be taken for a
+        cause of anything.
       </p>
       <div className={styles.order}>
         {names.map((name) => (
@@ -90,7 +104,12 @@ export function OrderInTime({ given, begun = [], onDone }: OrderProps) {
           ))}
         </div>
       )}
-      {tiers.length > 1 && <p aria-live="polite">First {tiers.map((tier) => listed(tier, 4)).join("; then ")}.</p>}
+      {tiers.length > 1 && (
+        <p aria-live="polite">
+          First {tiers.map((tier) => listed(tier, 4)).join("; then ")}.
+          {rest.length === 1 && ` Only ${rest[0]} has no number.`}
+        </p>
+      )}
       <Select label="How sure" hideLabel options={CONFIDENCES} value={confidence} onChange={setConfidence} />
       <div className="row">
         <Button type="submit" variant="primary" isDisabled={tiers.length < 2} isPending={answer.isPending}>

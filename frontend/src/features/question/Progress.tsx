@@ -1,10 +1,11 @@
 import type { Schemas } from "@/api/client";
+import { Slot } from "@/app/features";
 import { useBehind, useProposal } from "@/features/proposal/proposal";
 import { ResultLink } from "@/session/ResultLink";
 import { count, decimal, Explained, Notice, withArrows } from "@/ui";
 
 /** What her last answer changed, or why it changed nothing. */
-export function LastAnswer() {
+function LastAnswer() {
   const query = useProposal();
   const [last, behind] = [query.data?.last_answer, useBehind(query)];
   if (!last) return null;
@@ -15,12 +16,22 @@ export function LastAnswer() {
   );
 }
 
+/** Her last answer, and what all of them have come to. */
+export function SoFar() {
+  return (
+    <>
+      <LastAnswer />
+      <Slot slot="progress" />
+    </>
+  );
+}
+
 /** The same, how much is left to gain, and when to stop. */
 export function Progress({ screen, stop }: { screen: Schemas["Screen"]; stop: boolean }) {
   const { data } = useProposal();
   return (
     <>
-      <LastAnswer />
+      <SoFar />
       {stop ? (
         <Notice tone="good" title="You can stop here" action={<ResultLink />}>
           Further answers are hardly worth your time. You may go on if you like.
@@ -30,7 +41,8 @@ export function Progress({ screen, stop }: { screen: Schemas["Screen"]; stop: bo
           <Explained meaning="How many of the proposal’s expected errors would go if you knew who affects whom in every open pair. The rest of the doubt takes more rows.">
             Left to gain
           </Explained>
-          : about {decimal(Math.min(screen.left_to_gain ?? 0, data?.doubt ?? Infinity), 1)} edges
+          : about {decimal(Math.min(screen.left_to_gain ?? 0, data?.doubt ?? Infinity), 1)} edges that answers could
+          correct
           {screen.n_screens > 0 && `, after ${count(screen.n_screens, "screen")}`}.
         </p>
       )}

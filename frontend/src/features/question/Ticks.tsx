@@ -9,8 +9,14 @@ import styles from "./Question.module.css";
 
 type Request = Schemas["CausesRequest"];
 
+interface TicksProps {
+  variable: string;
+  candidates: string[];
+  onDone: () => void;
+}
+
 /** Which of these affect it? It takes one answer, so give each screen a key of its own. */
-export function Ticks({ variable, candidates }: { variable: string; candidates: string[] }) {
+export function Ticks({ variable, candidates, onDone }: TicksProps) {
   const { path } = useSession();
   const [ticked, setTicked] = useState<string[]>([]);
   const [unsure, setUnsure] = useState<string[]>([]);
@@ -22,13 +28,16 @@ export function Ticks({ variable, candidates }: { variable: string; candidates: 
 
   const busy = answer.isPending || answer.isSuccess;
   const give = (affected_by: string[], unsure: string[]) =>
-    answer.mutate({
-      variable,
-      affected_by,
-      unsure,
-      not_affected_by: candidates.filter((name) => !affected_by.includes(name) && !unsure.includes(name)),
-      confidence: (confidence || null) as Request["confidence"],
-    });
+    answer.mutate(
+      {
+        variable,
+        affected_by,
+        unsure,
+        not_affected_by: candidates.filter((name) => !affected_by.includes(name) && !unsure.includes(name)),
+        confidence: (confidence || null) as Request["confidence"],
+      },
+      { onSuccess: onDone },
+    );
   function mark(name: string, affects: boolean, doubted: boolean) {
     setTicked(toggled(ticked, name, affects));
     setUnsure(toggled(unsure, name, doubted));

@@ -16,6 +16,8 @@ export function Header({ onResult }: { onResult: boolean }) {
   const { session, hasData, canEdit } = useSession();
   const [about, setAbout] = useState(false);
   const waiting = useWaitingProposal();
+  // Beside the proposal's figure, an empty graph's would be taken for the proposal's too.
+  const ofGraph = !waiting || session.edges.length > 0;
   return (
     <TopBar>
       <div className={styles.title}>
@@ -32,7 +34,7 @@ export function Header({ onResult }: { onResult: boolean }) {
       </div>
       {hasData && !onResult && (
         <div className={styles.figures} role="group" aria-label="Figures">
-          {(!waiting || session.edges.length > 0) && (
+          {ofGraph && (
             <>
               <Figure
                 label="Fit"
@@ -56,7 +58,7 @@ export function Header({ onResult }: { onResult: boolean }) {
               {decimal(waiting.score.train)}
             </Figure>
           )}
-          <Slot slot="figures" />
+          {ofGraph && <Slot slot="figures" />}
         </div>
       )}
       {!onResult && <Slot slot="status" />}

@@ -31,7 +31,7 @@ export function Result() {
         <section className="stack" aria-label="Answer">
           <h2 className={styles.title}>
             {ofEffect
-              ? `The effect of ${exposure} on ${outcome}`
+              ? `The ${session.estimand?.effect === "direct" ? "direct " : ""}effect of ${exposure} on ${outcome}`
               : `A ${proposed ? "proposed " : ""}graph of ${count(variables.length, "variable")} and ${count((proposed ?? session).edges.length, "edge")}`}
           </h2>
           {waiting && (

@@ -7,6 +7,7 @@ import { Checkbox, Key } from "@/ui";
 import { useStore } from "@/ui/store";
 
 const FEWEST_FOLDED = 3;
+const GROUP = "Covariates";
 
 /** The graph with its causal paths, or what is `proposed` in its place. */
 export function ResultGraph({ proposed }: { proposed?: Proposal }) {
@@ -15,6 +16,7 @@ export function ResultGraph({ proposed }: { proposed?: Proposal }) {
   const ends = exposure && outcome ? { exposure, outcome } : undefined;
   const found = useRevisionQuery("identification", { enabled: ends !== undefined && !proposed }).data;
   const causal = new Set(ends && found?.causal_edges.map(linkKey));
+  const noPath = ends && !proposed && found?.notices.find(({ code }) => code === "no_causal_path");
   const edges = proposed
     ? probabilityMarks([], proposed).map((link) => ({ ...link, label: undefined }))
     : session.edges.map(({ source, target, kind }): DrawnLink => {
@@ -26,7 +28,7 @@ export function ResultGraph({ proposed }: { proposed?: Proposal }) {
   const covariates = session.variables
     .filter(({ name, type }) => ends && type !== "latent" && !Object.values(ends).some((end) => follows(name, end)))
     .map(({ name }) => name);
-  const group = `Covariates (${covariates.length})`;
+  const folded = Object.keys(folds).some((name) => name.startsWith(GROUP));
 
   return (
     <figure className="card stack tight">
@@ -36,7 +38,8 @@ export function ResultGraph({ proposed }: { proposed?: Proposal }) {
         shapedBy={proposed?.edges}
         nodes={Object.entries(ends ?? {}).map(([label, name]) => ({ name, label, tone: "good" }))}
         folds={folds}
-        height="min(56vh, 90vw)"
+        height="min(44vh, 90vw)"
+        mostHeight="74vh"
       />
       <figcaption className="row wrap">
         {proposed && (
@@ -54,13 +57,14 @@ export function ResultGraph({ proposed }: { proposed?: Proposal }) {
             causal path
           </Key>
         )}
-        {covariates.length >= FEWEST_FOLDED && (
+        {(folded || covariates.length >= FEWEST_FOLDED) && (
           <Checkbox
             label={`Fold the ${covariates.length} covariates into one box`}
-            checked={group in folds}
-            onChange={(on) => partStore.set(on ? { folds: { [group]: covariates } } : {})}
+            checked={folded}
+            onChange={(on) => partStore.set(on ? { folds: { [`${GROUP} (${covariates.length})`]: covariates } } : {})}
           />
         )}
+        {noPath && <p className="muted small">{noPath.message}</p>}
       </figcaption>
     </figure>
   );
