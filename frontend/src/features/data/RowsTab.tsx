@@ -1,30 +1,12 @@
 import type { Schemas } from "@/api/client";
-import { Button, count, listed, Section, Segmented, Select } from "@/ui";
+import { Button, Section, Segmented, Select } from "@/ui";
 
 import styles from "./data.module.css";
 import { Chip, ColumnChips } from "./fields";
 import { Filters } from "./Filters";
 import { columnOptions, nameOf, type Editing } from "./spec";
 
-type Preparation = Schemas["Preparation"];
-
-const KINDS: Record<NonNullable<Preparation["dependence"]>, string> = {
-  independent: "independent rows",
-  clustered: "clusters",
-  series: "a time series",
-  panel: "a panel",
-};
-
-/** What the rows were taken for, such as “a panel: 200 groups by subject, in the order of year”. */
-export function kindOfRows(preparation: Preparation): string {
-  const { rows, dependence = "independent", group_by = [], n_groups, time_column } = preparation;
-  const kind = rows === "autocorrelated" ? "autocorrelated rows" : KINDS[dependence];
-  const by = group_by.length > 0 ? ` by ${listed(group_by)}` : "";
-  const groups = n_groups ? `: ${count(n_groups, "group")}${by}` : "";
-  return `${kind}${groups}${time_column ? `, in the order of ${time_column}` : ""}`;
-}
-
-export function RowsTab({ spec, columns, change, found }: Editing & { found?: Preparation | null }) {
+export function RowsTab({ spec, columns, change, found }: Editing & { found?: Schemas["Preparation"] | null }) {
   const { left_out = [], group_by, rows = "auto" } = spec;
   const foundGroups = columns.map(({ name }) => name).filter((name) => found?.group_by?.includes(nameOf(spec, name)));
   return (

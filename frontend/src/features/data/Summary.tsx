@@ -2,9 +2,26 @@ import type { Schemas } from "@/api/client";
 import { Button, count, listed, Notice, Notices } from "@/ui";
 
 import styles from "./data.module.css";
-import { kindOfRows } from "./RowsTab";
 
 const DROPPABLE = ["constant_column", "empty_column", "duplicate_column", "unusable_column"];
+
+type Preparation = Schemas["Preparation"];
+
+const KINDS: Record<NonNullable<Preparation["dependence"]>, string> = {
+  independent: "independent rows",
+  clustered: "clusters",
+  series: "a time series",
+  panel: "a panel",
+};
+
+/** What the rows were taken for, such as “a panel: 200 groups by subject, in the order of year”. */
+function kindOfRows(preparation: Preparation): string {
+  const { rows, dependence = "independent", group_by = [], n_groups, time_column } = preparation;
+  const kind = rows === "autocorrelated" ? "autocorrelated rows" : KINDS[dependence];
+  const by = group_by.length > 0 ? ` by ${listed(group_by)}` : "";
+  const groups = n_groups ? `: ${count(n_groups, "group")}${by}` : "";
+  return `${kind}${groups}${time_column ? `, in the order of ${time_column}` : ""}`;
+}
 
 interface SummaryProps {
   preview: Schemas["Preview"];
