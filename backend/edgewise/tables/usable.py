@@ -51,9 +51,7 @@ def _copies(variables: list[Measured], n_rows: int) -> list[Flaw]:
                 continue
             if _same(original.values[:n_rows], copy.values[:n_rows], n_levels if relabelled else 0):
                 names = (copy.info.name, original.info.name)
-                flaws[later] = Flaw(
-                    "duplicate_column", names, "{} is a copy of {}, up to its unit or labels".format(*names)
-                )
+                flaws[later] = Flaw("duplicate_column", names, "{} is a copy of {}".format(*names))
                 break
     return list(flaws.values())
 
