@@ -202,8 +202,10 @@ def _of_the_interval(planned: Planned, mixed: OverGraphs | None) -> Iterator[Not
     if mixed and mixed.is_headline:
         message = (
             "The interval over graphs allows for doubt about the graph, wrong answers included, but not for a hidden "
-            "cause that nobody has named. The one for the drawn graph takes that graph as true."
+            "cause that nobody has named."
         )
+        if planned.estimand.graph.edges:
+            message += " The one for the drawn graph takes that graph as true."
     else:
         message = "The interval takes the graph as true. It allows for no wrong or missing edge."
     yield Notice("interval_trusts_graph", message)
