@@ -40,7 +40,7 @@ export function Headline({ brief }: { brief?: boolean }) {
           contrast && (
             <div className="stack">
               <Size {...{ effect, contrast, brief }} />
-              {!brief && <Ratios contrast={contrast} />}
+              {!brief && effect.level !== null && <Ratios contrast={contrast} />}
               {!brief && <Sensitivity effect={effect} contrast={contrast} />}
               {!brief && others.length > 0 && <OtherContrasts effect={effect} contrasts={others} />}
               {!brief && <RestsOn effect={effect} choice={choice} />}

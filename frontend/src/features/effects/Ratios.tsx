@@ -5,7 +5,7 @@ import { likeRatio, range } from "./numbers";
 
 const RATIOS = [
   { key: "risk_ratio", name: "Risk ratio", meaning: "The probability after the change, over that before it" },
-  { key: "mean_ratio", name: "Ratio of means", meaning: "The mean count after the change, over that before it" },
+  { key: "mean_ratio", name: "Ratio of means", meaning: "The mean after the change, over that before it" },
   {
     key: "odds_ratio",
     name: "Odds ratio",

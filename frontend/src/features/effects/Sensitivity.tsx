@@ -4,7 +4,8 @@ import styles from "./Effects.module.css";
 import type { Contrast, Effect } from "./Estimated";
 import { significant } from "./numbers";
 
-const share = (value: number | null) => `${decimal(value && 100 * value, 1)}%`;
+const share = (value: number | null) =>
+  value !== null && value < 0.1 ? `${decimal(100 * value, 1)}%` : percent(value);
 
 export function Sensitivity({ effect, contrast }: { effect: Effect; contrast: Contrast }) {
   const { exposure, outcome, yardstick } = effect;

@@ -129,7 +129,7 @@ function SideBySide({ proposal }: { proposal: Proposal }) {
       <GraphPicture
         label={label}
         shapedBy={[...proposal.edges, ...session.edges]}
-        height={session.edges.length ? 260 : 300}
+        height={session.edges.length ? 200 : 260}
         mostHeight={session.edges.length ? "40vh" : "54vh"}
         edges={edges.map((edge) => drawn(edge, tone))}
       />

@@ -28,7 +28,7 @@ export function SoFar() {
 
 /** The same, how much is left to gain, and when to stop. */
 export function Progress({ screen, stop }: { screen: Schemas["Screen"]; stop: boolean }) {
-  const { data } = useProposal();
+  const left = Math.min(screen.left_to_gain ?? 0, useProposal().data?.doubt ?? Infinity);
   return (
     <>
       <SoFar />
@@ -41,8 +41,7 @@ export function Progress({ screen, stop }: { screen: Schemas["Screen"]; stop: bo
           <Explained meaning="How many of the proposal’s expected errors would go if you knew who affects whom in every open pair. The rest of the doubt takes more rows.">
             Left to gain
           </Explained>
-          : about {decimal(Math.min(screen.left_to_gain ?? 0, data?.doubt ?? Infinity), 1)} edges that answers could
-          correct
+          : {left < 0.1 ? "under 0.1" : `about ${decimal(left, 1)}`} edges that answers could correct
           {screen.n_screens > 0 && `, after ${count(screen.n_screens, "screen")}`}.
         </p>
       )}
