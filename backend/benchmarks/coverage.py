@@ -63,6 +63,22 @@ class Linear:
         return series[100:]
 
 
+@dataclass(frozen=True)
+class Walks:
+    """A confounder and an exposure that wander. The outcome's error is so much `walk` and so much white `noise`."""
+
+    rows: int
+    walk: float = 1.0
+    noise: float = 0.0
+
+    def __call__(self, rng: np.random.Generator, method: Method) -> bool:
+        z, own, error = rng.standard_normal((3, self.rows)).cumsum(axis=1)
+        x = 0.7 * z + own
+        y = 0.5 * x + z + self.walk * error + self.noise * rng.standard_normal(self.rows)
+        sample = Sample(tuple(map(Variable, "zxy")), np.column_stack([z, x, y]), time_series=True)
+        return _covers(sample, "x", "y", ("z",), 0.5, method)
+
+
 def binary(rng: np.random.Generator, method: Method) -> bool:
     """A confounded treatment and outcome, both yes or no, on 500 rows."""
     z = rng.standard_normal(500)
@@ -87,6 +103,10 @@ TRIALS: dict[tuple[str, str], Trial] = {
     ("true", "1,000 rows, lag-1 correlation 0.5"): Linear(1000, 0.5),
     ("true", "1,000 rows, lag-1 correlation 0.9"): Linear(1000, 0.9),
     ("true", "300 rows, lag-1 correlation 0.9"): Linear(300, 0.9),
+    ("true", "400 rows of random walks"): Walks(400),
+    ("true", "60 rows of random walks"): Walks(60),
+    ("true", "400 rows of random walks, with noise of two steps"): Walks(400, noise=2),
+    ("true", "400 rows of cointegrated random walks"): Walks(400, walk=0, noise=1),
     ("learned, expert always right", "1,000 independent rows"): Linear(1000, accuracy=1),
     ("learned, expert always right", "200 independent rows, weak edges"): Linear(200, 0, 1, WEAK),
     ("learned, expert always right", "1,000 rows, lag-1 correlation 0.9"): Linear(1000, 0.9, 1),
