@@ -49,6 +49,32 @@ def test_a_rounded_ratio_and_a_logarithm_are_named():
     assert "lm follows exactly from mass" in notice(prepared(logged).preparation, "identity").message
 
 
+@pytest.mark.parametrize(
+    "levels",
+    [
+        FRAME.mass < 60,
+        FRAME.mass.round() >= 70,
+        pd.cut(FRAME.mass, [0, 62, 70, 81, 200], labels=["light", "usual", "heavy", "very heavy"]).astype(
+            str
+        ),
+    ],
+)
+def test_levels_that_are_ranges_of_a_rounded_number_are_computed_from_it_until_denied(levels):
+    frame = FRAME[["c"]].assign(kind=levels, mass=FRAME.mass.round().mask(FRAME.b > 1.5))
+    assert parts(frame) == {"kind": ("mass",)}
+    yes, no = (each.data for each in prepared(frame).preparation.questions[0].choices)
+    assert (parts(frame, **yes), parts(frame, **no)) == ({"kind": ("mass",)}, {})
+    assert not any(prepared(frame, **data).preparation.questions for data in (yes, no))
+
+
+def test_a_cause_that_sets_groups_apart_is_no_cut_of_its_effect():
+    treated = FRAME.b > 0
+    for effect in (FRAME.a + 7 * treated, (np.abs(9 * FRAME.a).round() + 1) * treated):
+        assert parts(FRAME[["c"]].assign(treated=treated, effect=effect)) == {}
+    law = np.arange(300) > 120
+    assert parts(FRAME[["c"]].assign(law=law, output=np.abs(FRAME.a).cumsum())) == {}
+
+
 def test_close_relations_and_growing_series_are_no_identities():
     rng = np.random.default_rng(0)
     close = FRAME[["a", "b"]].assign(z=FRAME.a + FRAME.b + rng.normal(0, 0.02, 300))

@@ -8,6 +8,7 @@ import numpy as np
 from edgewise.problems import Notice
 from edgewise.tables.column_names import words
 from edgewise.tables.columns import Columns
+from edgewise.tables.cuts import find_cuts
 from edgewise.tables.description import TableNotice
 from edgewise.tables.identities import Identity, find_identities
 from edgewise.tables.preparation import VariableInfo
@@ -36,11 +37,8 @@ def with_parts(
     for source, info in infos.items():
         if parts := tuple(part for part in columns.parts(source) if part in infos):
             infos[source] = info.model_copy(update={"parts": parts, "declared": True})
-    numeric = [
-        (each.info.source, values) for each in variables if (values := _numbers(each, n_rows)) is not None
-    ]
-    for place, identity in enumerate(find_identities([values for _, values in numeric])):
-        members = [infos[numeric[member][0]] for member in identity.members]
+    for place, identity in enumerate(_identities(variables, n_rows)):
+        members = [infos[variables[member].info.source] for member in identity.members]
         sources = {each.source for each in members}
         if any(sources.intersection(columns.parts(source)) for source in sources):
             continue
@@ -59,6 +57,21 @@ def with_parts(
     return [replace(each, info=infos[each.info.source]) for each in variables]
 
 
+def _identities(variables: list[Measured], n_rows: int) -> list[Identity]:
+    """Their members are places in `variables`."""
+    numbers = {
+        at: values for at, each in enumerate(variables) if (values := _numbers(each, n_rows)) is not None
+    }
+    levels = {at: each.values[:n_rows] for at, each in enumerate(variables) if each.info.levels}
+    cuts, places = list(find_cuts(numbers, levels)), list(numbers)
+    others = (
+        replace(each, members=tuple(places[member] for member in each.members))
+        for each in find_identities(list(numbers.values()))
+    )
+    known = {each.members for each in cuts}
+    return [*(each for each in others if each.members not in known), *cuts]
+
+
 def _numbers(variable: Measured, n_rows: int) -> Floats | None:
     info, values = variable.info, variable.values[:n_rows]
     if info.numbers:
@@ -75,13 +88,21 @@ def _result(identity: Identity, members: list[VariableInfo], columns: Columns) -
     """Give the member that is computed from the others, if one is, and whether the user has yet to say."""
     said = {place: columns.change(each.source).computed for place, each in enumerate(members) if not each.lag}
     for place, is_computed in said.items():
-        if is_computed and not members[place].parts and identity.kind != "function":
+        if is_computed and not members[place].parts and place in _possible_results(identity):
             return place, False
-    return (_likely_result(identity, members), True) if None in said.values() else (None, False)
+    is_open = said.get(1, False) is None if identity.kind == "cut" else None in said.values()
+    return (_likely_result(identity, members), True) if is_open else (None, False)
+
+
+def _possible_results(identity: Identity) -> range:
+    return {"function": range(0), "cut": range(1, 2)}.get(identity.kind, range(len(identity.members)))
 
 
 def _likely_result(identity: Identity, members: list[VariableInfo]) -> int | None:
     """The one whose name says so, else a total that stands after its parts. A remainder looks like a part."""
+    if identity.kind == "cut":
+        number, cut = members
+        return None if cut.parts or cut.source in number.parts else 1
     if identity.kind == "function" or (total := _alone_on_its_side(identity)) is None:
         return None
     inverses = DIFFERENCES if identity.kind == "sum" else RATIOS
@@ -111,6 +132,8 @@ def _statement(identity: Identity, members: list[VariableInfo], whole: int | Non
         return "{1} follows exactly from {0}. If one was computed from the other, keep only one.".format(
             *names
         )
+    if identity.kind == "cut":
+        return "The levels of {1} are ranges of {0}.".format(*names)
     if _are_dummies(identity, members):
         return f"{listing(names)} are a full set of dummies: each row has exactly one of them."
     whole = _alone_on_its_side(identity) if whole is None else whole
@@ -149,7 +172,14 @@ def _question(
         return question(
             "dummies", f"{stated} Are they one variable? For now they stay apart.", sources, answers
         )
-    if identity.kind == "function" or _alone_on_its_side(identity) is None:
+    if identity.kind == "cut" and whole is not None:
+        number, cut = members
+        message = (
+            f"{stated} Was it computed from {number.name}? For now it was, so it cannot affect {number.name}."
+        )
+        answers = {"Yes": computed(cut.source), "No": {"columns": {cut.source: {"computed": False}}}}
+        return question("identity", message, sources, answers)
+    if identity.kind in ("function", "cut") or _alone_on_its_side(identity) is None:
         return None
     likely = [] if whole is None else [members[whole].source]
     offered = sources if len(sources) <= MOST_OFFERED else [members[_alone_on_its_side(identity) or 0].source]

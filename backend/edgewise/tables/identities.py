@@ -19,10 +19,11 @@ FEWEST_FOR_ORDER = 30
 class Identity:
     """The weighted sum of some columns, or of their logarithms for a product, is `constant`.
 
-    In a `function` the second column rises or falls with the first, without exception.
+    In a `function` the second column rises or falls with the first, without exception. In a `cut` it is
+    the first one's range.
     """
 
-    kind: Literal["sum", "product", "function"]
+    kind: Literal["sum", "product", "function", "cut"]
     members: tuple[int, ...]
     weights: tuple[float, ...] = ()
     constant: float = 0.0
@@ -125,9 +126,7 @@ def _functions(values: Floats) -> Iterator[Identity]:
     some = values[evenly(len(values), ORDERED_ROWS)]
     named: set[int] = set()
     for x in range(values.shape[1]):
-        # Whatever grows over time rises with every other such column.
-        steps = np.diff(some[:, x])
-        if x in named or not ((steps > 0).any() and (steps < 0).any()):
+        if x in named or is_trend(some[:, x]):
             continue
         for y in map(int, np.flatnonzero(_monotone(some, x))):
             pair = values[:, [x, y]]
@@ -138,6 +137,12 @@ def _functions(values: Floats) -> Iterator[Identity]:
             if len(pair) - np.unique(pair[:, 1], return_counts=True)[1].max() >= SPARE_ROWS:
                 named.add(y)
                 yield Identity("function", (x, y))
+
+
+def is_trend(values: Floats) -> bool:
+    """Whatever grows over time rises with every other such column, and is cut by any date."""
+    steps = np.diff(values)
+    return not ((steps > 0).any() and (steps < 0).any())
 
 
 def _monotone(values: Floats, x: int) -> Floats:
