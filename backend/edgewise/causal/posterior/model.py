@@ -91,7 +91,8 @@ class Model:
     @cached_property
     def edge_penalty(self) -> NDArray[np.float64]:
         """[parent, child]: the data's, less the log likelihood of the orders in time."""
-        knows = [order.conviction * KNOWS_THE_ORDER * order.forward(self.data.names) for order in self.orders]
+        names, parts = self.data.names, self.knowledge.parts
+        knows = [order.conviction * KNOWS_THE_ORDER * order.forward(names, parts) for order in self.orders]
         # Sorted, since the order of a sum's terms shows in its last digits.
         return np.asarray(self.data.edge_penalty - np.sort(np.log1p(knows), axis=0).sum(axis=0))
 
@@ -100,7 +101,8 @@ class Model:
         """[parent, child]: whether the knowledge, and those who are certain of the order in time, allow the edge."""
         names = self.data.names
         return np.asarray(
-            (self.knowledge.allowed(names) & ~back_in_time(self.orders, names)) | self._required
+            (self.knowledge.allowed(names) & ~back_in_time(self.orders, names, self.knowledge.parts))
+            | self._required
         )
 
     @cached_property

@@ -4,7 +4,7 @@ An expert knows the truth with probability a, and otherwise guesses. So a claim 
 probability g has the likelihood a * [the graph bears it out] + (1 - a) * g.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ from edgewise.causal.posterior.arrays import NEITHER, X_FIRST, Y_FIRST
 
 Relation = Literal["x_causes_y", "y_causes_x", "neither", "common_cause", "x_does_not_cause_y"]
 """Who affects whom, directly or through other variables. The common cause is an unmeasured one."""
+
+Parts = Mapping[str, tuple[str, ...]]
 
 DECIDED = 0.999
 KNOWS_THE_ORDER = 0.8
@@ -95,16 +97,24 @@ class TimeOrder(NamedTuple):
     conviction: float = 1.0
     certain: bool = False
 
-    def forward(self, names: tuple[str, ...]) -> NDArray[np.float64]:
-        """[source, target]: 1 if the source is earlier, -1 if it is later, 0 if they tie or one has no place."""
+    def forward(self, names: tuple[str, ...], parts: Parts) -> NDArray[np.float64]:
+        """[source, target]: 1 if the source is earlier, -1 if it is later, 0 if they tie or one has no place.
+
+        A computed variable that she has not placed ties with the last of its `parts`, if she has placed them all.
+        """
         tier_of = {name: number for number, tier in enumerate(self.tiers) for name in tier}
+        for whole, own in parts.items():
+            if whole not in tier_of and own and all(part in tier_of for part in own):
+                tier_of[whole] = max(tier_of[part] for part in own)
         tiers = np.array([tier_of.get(name, np.nan) for name in names], float)
         return np.asarray(np.nan_to_num(np.sign(tiers - tiers[:, None])))
 
 
-def back_in_time(orders: Iterable[TimeOrder], names: tuple[str, ...]) -> NDArray[np.bool_]:
+def back_in_time(orders: Iterable[TimeOrder], names: tuple[str, ...], parts: Parts) -> NDArray[np.bool_]:
     """[source, target]: whether the target comes first, by the majority of those who are certain."""
-    votes = sum((order.forward(names) for order in orders if order.certain), np.zeros((len(names),) * 2))
+    votes = sum(
+        (order.forward(names, parts) for order in orders if order.certain), np.zeros((len(names),) * 2)
+    )
     return np.asarray(votes < 0)
 
 

@@ -39,7 +39,7 @@ def overruled(proposal: Graph, responses: Responses) -> list[Overruled]:
         if {statement.x, statement.y} <= proposal.index.keys() and not statement.holds_in(proposal)
     ]
     for order, given in responses.orders.items():
-        forward, index = order.forward(proposal.nodes), proposal.index
+        forward, index = order.forward(proposal.nodes, parts={}), proposal.index
         back_in_time = ((x, y) for x, y in proposal.sorted_edges if forward[index[x], index[y]] < 0)
         found += [(y, x, f"{y} comes before {x}", given) for x, y in back_in_time]
     return [
