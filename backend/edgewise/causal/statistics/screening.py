@@ -84,6 +84,7 @@ class Screening:
                 strengths[child, found] *= needed_in_logit(
                     values[child], variable.type == "ordinal", lines, terms
                 )
+        _open_bends_under_finer_terms(candidates, strengths)
         ranks = np.argsort(np.argsort(-strengths, axis=1), axis=1) - strengths / (1 + strengths)
         order = np.argsort(np.where(strengths > 0, ranks, np.inf).min(axis=0), kind="stable")
         order = order[strengths.max(axis=0)[order] > 0]
@@ -239,6 +240,14 @@ class Screening:
         )
         weights = np.concatenate([-whitening @ slopes.swapaxes(1, 2), whitening], axis=2)
         return members, np.concatenate([given, response]), weights
+
+
+def _open_bends_under_finer_terms(terms: list[Term], strengths: Floats) -> None:
+    """Those hold only what the bend leaves. Alone they are a wiggle, which predicts rare values wildly."""
+    bends = {term.variables: at for at, term in enumerate(terms) if term.kind == "bend"}
+    for at, term in enumerate(terms):
+        if (bend := bends.get(term.variables)) is not None:
+            strengths[:, bend] = np.maximum(strengths[:, bend], strengths[:, at])
 
 
 def _variance_factor(term: Floats, residuals: Floats) -> float:
