@@ -53,7 +53,7 @@ def difference_in_differences(problem: Problem) -> DifferenceInDifferences | Non
     error = Estimate(0.0, fit.estimate(gradient).among(controls).influence, len(gradient))
     effect = Estimate.mean(problem.response - predicted, population) - error
     if len(own := np.unique(group[treated])) == 1:
-        # One group cannot show its own error. It is taken to err as the others do (Conley & Taber, 2011).
+        # One group cannot show its own error. It is taken to err as the others do.
         influence = -error.influence * (group != own) * np.sqrt(problem.dependence.n_groups)
         effect = Estimate(effect.value, influence, effect.n_fitted)
     return DifferenceInDifferences(Change(effect, Estimate.mean(predicted, population) + error))
