@@ -135,6 +135,12 @@ def test_a_column_that_is_left_out_is_told_of_once():
     assert sum("country" in str(warning.message) for warning in told) == 1
 
 
+@pytest.mark.parametrize("cell", [1 + 2j, b"caf\xe9"])
+def test_a_column_that_no_table_can_hold_is_refused_by_name(cell):
+    with pytest.raises(Invalid, match="odd holds"):
+        edgewise.Study(edgewise.simulate(MODEL).assign(odd=cell))
+
+
 def test_pandas_own_kinds_of_columns_keep_their_meaning():
     table = edgewise.simulate(MODEL, 120).assign(
         age=pd.cut(np.arange(120) * 7 % 15, [-1, 4, 9, 14]),

@@ -120,5 +120,14 @@ def _storable(cells: "Series[Any]") -> "Series[Any]":
         kind.ordered and kind.categories.dtype.kind in "if"
     ):
         return cells.cat.rename_categories(str)
-    # Parquet refuses a column that mixes numbers and text; as text, the reader makes sense of it.
-    return cells.astype("string") if str(cells.dtype) == "object" else cells
+    if kind.kind == "c":
+        detail = (
+            f"{cells.name} holds complex numbers. Give their real part or their size, or drop the column."
+        )
+        raise Invalid("unusable_column", detail)
+    try:
+        # Parquet refuses a column that mixes numbers and text; as text, the reader makes sense of it.
+        return cells.astype("string") if str(kind) == "object" else cells
+    except UnicodeError:
+        detail = f"{cells.name} holds bytes that are not UTF-8. Decode them with `.str.decode`, or drop the column."
+        raise Invalid("unusable_column", detail) from None
