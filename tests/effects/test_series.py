@@ -113,3 +113,19 @@ def test_a_law_that_came_in_once_is_set_against_the_trend(rng):
     )
     expected = sm.OLS(y, sm.add_constant(np.column_stack([law, step, sample.values[:, 2]]))).fit().params[1]
     assert estimate(sample, GIVEN_Z).contrasts[0].adjusted.raw.estimate == pytest.approx(expected)
+
+
+def test_the_trend_goes_on_through_a_gap(rng):
+    x, y = np.arange(400) / 20 + rng.standard_normal((2, 400))
+    x[100:250] = y[100:250] = np.nan
+    found = estimate(series(x=x, y=y), Plan("x", "y")).contrasts[0].adjusted.raw
+    expected = sm.OLS(y, sm.add_constant(np.column_stack([x, np.arange(400)])), missing="drop").fit()
+    assert found.estimate == pytest.approx(expected.params[1])
+
+
+def test_an_order_that_is_not_time_gives_no_trend_and_no_lags(rng):
+    x, noise = rng.standard_normal((2, 600))
+    study = edgewise.Study(pd.DataFrame({"x": x, "y": x + noise}).sort_values("y"), rows="autocorrelated")
+    study.add("x", "y")
+    answer = study.get("/effect", exposure="x", outcome="y")
+    assert answer["contrasts"][0]["adjusted"]["estimate"] == pytest.approx(1, abs=0.15)

@@ -287,6 +287,7 @@ def test_a_script_adjusts_for_the_step_before_where_series_wander(api, tmp_path,
 @pytest.mark.parametrize("language", ["r", "python"])
 def test_a_script_adjusts_for_a_trend(api, tmp_path, monkeypatch, language):
     rows = table("x; y", rows=90).add(np.linspace(0, 8, 90), axis=0)
+    rows.loc[30:39, "x"] = np.nan
     session = start(api, rows, rows="time_series")
     ok(session.change("PUT", "/graph", text="x [e] y [o] x -> y", format="dagitty"))
     ours = exported(session, tmp_path)
@@ -297,11 +298,14 @@ def test_a_script_adjusts_for_a_trend(api, tmp_path, monkeypatch, language):
 
 
 @pytest.mark.parametrize("language", ["r", "python"])
-@pytest.mark.parametrize(("adopters", "estimator"), [(12, None), (1, None), (12, "regression")])
+@pytest.mark.parametrize(
+    ("adopters", "first", "estimator"), [(12, 0, None), (25, 1, None), (1, 0, None), (12, 0, "regression")]
+)
 def test_a_script_holds_a_panels_groups_and_periods_fixed(
-    api, tmp_path, monkeypatch, adopters, estimator, language
+    api, tmp_path, monkeypatch, adopters, first, estimator, language
 ):
-    session = start(api, staggered(np.random.default_rng(1), adopters)[0])
+    rows, _ = staggered(np.random.default_rng(1), adopters)
+    session = start(api, rows.assign(x=rows.x ^ first))
     ok(session.change("PUT", "/graph", text=TWO_WAY, format="dagitty"))
     ok(session.change("PUT", "/query", exposure="x", outcome="y", estimator=estimator))
     ours = exported(session, tmp_path)

@@ -34,7 +34,8 @@ class Sample:
 
     In a time series the rows are in order, and `runs` numbers each row's unbroken stretch (a site,
     a subject). None means one run. Rows of different runs are independent, but for what happens at the `times`
-    that they share. `weights` are sampling weights.
+    that they share. `weights` are sampling weights. A series that is `only_autocorrelated` has related neighbours,
+    but its order is not that of time.
     """
 
     variables: tuple[Variable, ...]
@@ -44,6 +45,7 @@ class Sample:
     weights: NDArray[np.float64] | None = None
     relations: Relations = field(default="flexible", kw_only=True)
     times: NDArray[np.float64] | None = field(default=None, kw_only=True)
+    only_autocorrelated: bool = field(default=False, kw_only=True)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -137,6 +137,7 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
             None if weights is None else weights[part],
             relations=spec.relations,
             times=among.time_of_row,
+            only_autocorrelated=structure.kind == "autocorrelated",
         )
 
     held = sample(slice(len(rows), None)) if len(locked) else None

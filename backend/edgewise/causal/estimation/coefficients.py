@@ -81,7 +81,7 @@ class Coefficients:
 
 def _family_problem(sample: Sample, child: str, parents: tuple[str, ...]) -> Problem:
     problem = Problem.of(sample, parents[0], child, parents[1:])
-    return problem if sample.relations == "linear" else allowing_for_time(reweighted(sample, problem))
+    return problem if sample.relations == "linear" else allowing_for_time(sample, reweighted(sample, problem))
 
 
 def _coefficient(edge: Edge, regression: Regression, plain: Regression, predictor: int) -> Coefficient:

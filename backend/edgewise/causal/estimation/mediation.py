@@ -37,10 +37,10 @@ def mediation(sample: Sample, plan: Plan, for_direct: Variables) -> list[Mediati
         if whole and part:
             indirect = whole.estimate - part.estimate
             sizes = [
-                both.interval(each).times(both.unit / contrast.unit)
+                total.problem.interval(each).times(both.unit / contrast.unit)
                 for each in (whole.estimate, part.estimate, indirect)
             ]
             clear = sizes[0].low * sizes[0].high > 0
-            share = both.interval(indirect / whole.estimate) if clear else None
+            share = total.problem.interval(indirect / whole.estimate) if clear else None
             found.append(Mediation(contrast.label, sizes[0], sizes[1], sizes[2], share))
     return found

@@ -51,7 +51,7 @@ class Plan:
         problem = Problem.of(sample, self.exposure, self.outcome, self.adjusted, self.level, self.further)
         if self.method == "regression":
             return problem
-        return allowing_for_time(reweighted(sample, problem, self.auxiliaries), wanders=wanders)
+        return allowing_for_time(sample, reweighted(sample, problem, self.auxiliaries), wanders=wanders)
 
 
 class Fitted:
@@ -80,7 +80,7 @@ class Fitted:
             and plan.target in (None, "treated")
             and (found := difference_in_differences(problem))
         ):
-            self.fit = found
+            self.fit, self.problem = found, problem.without_shared_shocks()
         else:
             self.fit = Adjustment(self.regression, plan.target, plain=plan.method == "regression")
         self.changes: list[Change | None] = list(map(self.fit.change, self.contrasts))

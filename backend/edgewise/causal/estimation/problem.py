@@ -238,6 +238,12 @@ class Problem:
             return self.reweighting.interval(estimate, self.rows)
         return estimate.interval(self.dependence)
 
+    def without_shared_shocks(self) -> Self:
+        """With intervals that are clustered by group alone."""
+        weighting = self.reweighting
+        reweighting = weighting and weighting._replace(dependence=weighting.dependence.without_periods)
+        return replace(self, dependence=self.dependence.without_periods, reweighting=reweighting)
+
     def weighted(self, weights: Floats | None) -> Self:
         """With the rows' weights multiplied by these."""
         if weights is None:

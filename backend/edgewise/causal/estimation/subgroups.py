@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from edgewise.causal.estimation.effects import Effect
+from edgewise.causal.estimation.estimators.difference_in_differences import DifferenceInDifferences
 from edgewise.causal.estimation.influence import Estimate, wald_test
 from edgewise.causal.estimation.plan import Fitted, Plan
 from edgewise.causal.estimation.problem import Column, inestimable
@@ -38,13 +39,15 @@ class Subgroups:
 def subgroups(sample: Sample, plan: Plan, modifier: str) -> Subgroups:
     """The plan's estimator, fitted anew in each subgroup. Give the plan a target, or each would choose its own."""
     problem = plan.problem(sample)
-    groups, estimates = [], dict[str, list[Estimate]]()
+    groups, estimates, dependence = [], dict[str, list[Estimate]](), problem.dependence
     for level, rows in rows_by_level(Column.of(sample, modifier, problem.rows)).items():
         try:
             fitted = Fitted(plan, problem.take(rows))
         except Invalid as refusal:
             groups.append(Subgroup(level, int(rows.sum()), [], refusal.detail))
             continue
+        if isinstance(fitted.fit, DifferenceInDifferences):
+            dependence = dependence.without_periods
         supported = fitted.adjustment is None or fitted.adjustment.supports(fitted.adjustment.target)
         groups.append(Subgroup(level, int(rows.sum()), fitted.effects, supported=supported))
         for contrast, change in zip(fitted.contrasts, fitted.changes, strict=True):
@@ -55,7 +58,7 @@ def subgroups(sample: Sample, plan: Plan, modifier: str) -> Subgroups:
     for label, (first, *others) in estimates.items():
         size = max(np.abs(each.influence).max() for each in (first, *others)) or 1
         if differences := [(each - first).times(1 / size) for each in others]:
-            p_values[label] = wald_test(differences, problem.dependence).p_value
+            p_values[label] = wald_test(differences, dependence).p_value
     return Subgroups(groups, p_values)
 
 

@@ -7,22 +7,29 @@ from dataclasses import replace
 
 import numpy as np
 
+from edgewise.causal.dependence import Dependence
 from edgewise.causal.estimation.influence import wald_test
 from edgewise.causal.estimation.lags import determines_exposure, lagged_if_wandering, regression_of
 from edgewise.causal.estimation.problem import Column, Problem
-from edgewise.causal.sample import Variable
+from edgewise.causal.sample import Sample, Variable
+from edgewise.causal.statistics.arrays import Floats
 
 _TREND_LEVEL = 0.02
 _ROWS_A_COLUMN = 3
 
 
-def allowing_for_time(problem: Problem, *, wanders: bool = False) -> Problem:
-    """The problem itself unless it is of one series or a few. Many count as clusters."""
-    if problem.dependence.errors != "autocorrelation_robust" or problem.n_rows < _ROWS_A_COLUMN * (
-        problem.width + 1
+def allowing_for_time(sample: Sample, problem: Problem, *, wanders: bool = False) -> Problem:
+    """The problem itself unless it is of one series or a few. Many count as clusters.
+
+    An order that is not time may follow the outcome, and so may a row's neighbour. Neither is safe to adjust for.
+    """
+    if (
+        sample.only_autocorrelated
+        or problem.dependence.errors != "autocorrelation_robust"
+        or problem.n_rows < _ROWS_A_COLUMN * (problem.width + 1)
     ):
         return problem
-    trend = Column(Variable("time"), problem.dependence.step_of_row.astype(float), added="trend")
+    trend = Column(Variable("time"), steps_of(sample, problem), added="trend")
     trended = replace(problem, covariates=(trend, *problem.covariates))
     if determines_exposure(trended):
         return lagged_if_wandering(problem, wanders=wanders)
@@ -35,3 +42,8 @@ def allowing_for_time(problem: Problem, *, wanders: bool = False) -> Problem:
     )
     others = trended.covariates[1:]
     return replace(trended, covariates=(*others, trended.covariates[0]) if needed else others)
+
+
+def steps_of(sample: Sample, problem: Problem) -> Floats:
+    """The time of the problem's rows. It goes on through those that were left out for their gaps."""
+    return Dependence.among(sample).step_of_row[problem.rows].astype(float)

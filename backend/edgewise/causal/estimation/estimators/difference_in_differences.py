@@ -4,6 +4,9 @@ Group and period then tell the exposed rows from the rest, so no weights can bal
 regressed on group, period and covariates in the unexposed rows, and the effect on the treated is what they have
 beyond its prediction (the imputation estimator). One regression on all rows, with two-way fixed effects, would take
 groups that were exposed early as controls of later ones, and be biased where the effect grows with time.
+
+Its interval is clustered by group alone. What a period does to all groups is fitted, and what is left in a period's
+sum is how the effect changes with time, which is no error.
 """
 
 from typing import NamedTuple
@@ -29,14 +32,11 @@ class DifferenceInDifferences(NamedTuple):
 def difference_in_differences(problem: Problem) -> DifferenceInDifferences | None:
     """None unless group and time are adjusted for, and the unexposed rows can predict some exposed ones."""
     group, period = problem.dependence.group_of_row, problem.dependence.period_of_row
-    if (
-        group is None
-        or period is None
-        or period.max() * len(period) > _MOST_CELLS
-        or not _is_taken_up(problem)
-    ):
+    if group is None or period is None or period.max() * len(period) > _MOST_CELLS:
         return None
-    controls = problem.exposure.values == problem.exposure.reference
+    if (first := _first_level(problem)) is None or not problem.two_way:
+        return None
+    controls = problem.exposure.values == first
     treated = ~controls & np.isin(group, group[controls]) & np.isin(period, period[controls])
     if not treated.any():
         return None
@@ -56,13 +56,16 @@ def difference_in_differences(problem: Problem) -> DifferenceInDifferences | Non
         # One group cannot show its own error. It is taken to err as the others do.
         influence = -error.influence * (group != own) * np.sqrt(problem.dependence.n_groups)
         effect = Estimate(effect.value, influence, effect.n_fitted)
+    if first != problem.exposure.reference:
+        return DifferenceInDifferences(Change(effect.times(-1), Estimate.mean(problem.response, population)))
     return DifferenceInDifferences(Change(effect, Estimate.mean(predicted, population) + error))
 
 
-def _is_taken_up(problem: Problem) -> bool:
-    """Whether the exposure has two levels, and no group goes back to the first."""
+def _first_level(problem: Problem) -> int | None:
+    """The one of two levels that groups leave and never go back to. It need not be the reference."""
     exposure, previous = problem.exposure, problem.dependence.previous_row
     if problem.binary or exposure.variable.type == "continuous" or len(exposure.level_counts[0]) != 2:
-        return False
-    controls = exposure.values == exposure.reference
-    return not (controls & ~controls[previous] & (previous >= 0)).any() and problem.two_way
+        return None
+    before = exposure.values[previous]
+    left = np.unique(before[(before != exposure.values) & (previous >= 0)])
+    return int(left[0]) if len(left) == 1 else None

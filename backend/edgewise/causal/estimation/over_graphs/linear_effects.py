@@ -13,6 +13,7 @@ from edgewise.causal.estimation.contrasts import contrasts
 from edgewise.causal.estimation.least_squares import Design, LeastSquares
 from edgewise.causal.estimation.problem import Column, Problem, inestimable
 from edgewise.causal.estimation.results import Result
+from edgewise.causal.estimation.trend import steps_of
 from edgewise.causal.sample import Sample
 from edgewise.causal.statistics.arrays import Floats, Ints, thinned
 from edgewise.causal.statistics.encoding import encode, whitening
@@ -47,9 +48,7 @@ class LinearEffects:
             blocks += [_columns(Column.of(sample, name, problem.rows[some]), ends) for name in covariates]
         columns, weights = np.hstack(blocks), problem.weights[some]
         if result.trended:
-            time = Design(
-                [problem.dependence.step_of_row[some, None] / problem.n_rows], weights / weights.mean()
-            )
+            time = Design([steps_of(sample, problem)[some, None] / problem.n_rows], weights / weights.mean())
             columns = np.column_stack([LeastSquares(time, each).residuals for each in columns.T])
         self._covariance = np.cov(columns, rowvar=False, aweights=weights, ddof=0)
         places = np.split(np.arange(len(self._covariance)), np.cumsum([each.shape[1] for each in blocks]))
