@@ -10,9 +10,9 @@ def _listed(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SERIAL = _listed("""
-    id ids uuid key no nr num number code
-""")
+_SHORTEST_CLIPPING = 4
+_NUMBER = _listed("no nr num number")
+_SERIAL = _NUMBER | _listed("id ids uuid key code")
 _IDENTIFIERS = _listed("""
     id uuid guid pid hhid idno idnum idcode ident identifier seqn phone telephone tel mobile fax ssn
     passport mrn barcode isbn serial
@@ -71,7 +71,7 @@ def hint(name: str) -> Hint | None:
         return "amount"
     if last in _IDENTIFIERS:
         return "identifier"
-    stem = re.sub(r"^id(?=...)|(?<=...)(id|no|nr|num)$", "", last)
+    stem = _stem(last)
     if stem in _SUBJECTS:
         return "category" if _ATTRIBUTES.intersection(before) else "subject"  # as in race_mother
     if stem in _CATEGORIES or re.fullmatch(r".{3,}(race|type)|.*code", last):
@@ -81,7 +81,22 @@ def hint(name: str) -> Hint | None:
 
 def names_place(name: str) -> bool:
     """Whether a category is one that rows are sampled in, as a clinic is and a treatment is not."""
-    return hint(name) == "category" and _without_serial(name)[-1].removesuffix("id") in _PLACES
+    return hint(name) == "category" and _stem(_without_serial(name)[-1]) in _PLACES
+
+
+def names_label(name: str) -> bool:
+    """Whether its values would only say whose or where a row is."""
+    return hint(name) in ("identifier", "subject") or names_place(name)
+
+
+def names_time(name: str) -> bool:
+    """`T` is a temperature, and `year_1970` a measurement made in that year.
+
+    >>> [names_time(name) for name in ("survey_year", "Week No", "time_spent", "T")]
+    [True, True, False, False]
+    """
+    last = _without_serial(name)[-1]
+    return hint(name) == hint(last) == "calendar" and not name[-1].isdigit() and (last != "t" or name == "t")
 
 
 def names_code(name: str) -> bool:
@@ -101,4 +116,13 @@ def names_date(name: str) -> bool:
 def _without_serial(name: str) -> list[str]:
     *before, last = words(name) or [""]
     is_serial = last in _SERIAL and before and before[-1] in _IDENTIFIERS | _SUBJECTS | _CATEGORIES
-    return before if is_serial else [*before, last]
+    counts_time = last in _NUMBER and before and before[-1] in _CALENDAR
+    return before if is_serial or counts_time else [*before, last]
+
+
+def _stem(word: str) -> str:
+    """What a word such as `idschool` or `villnum` numbers, spelt out."""
+    stem = re.sub(r"^id(?=...)|(?<=...)(id|no|nr|num)$", "", word)
+    if stem == word or len(stem) < _SHORTEST_CLIPPING or stem in _SUBJECTS | _CATEGORIES:
+        return stem
+    return min((each for each in _SUBJECTS | _PLACES if each.startswith(stem)), default=stem)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from edgewise.tables.column_names import hint
+from edgewise.tables.column_names import hint, names_label
 from edgewise.tables.description import ReadOptions
 from edgewise.tables.reading.levels import natural_order
 from edgewise.tables.reading.markers import MISSING_AMONG_NUMBERS, MISSING_WORDS, find_sentinels, na_is_a_code
@@ -27,6 +27,7 @@ _LONGEST_EXACT = 15
 _WORDS_TRIED = 50
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b]")
 _LABEL = re.compile(r"\d+[-_/]?[A-Za-z]{1,2}\d*|[A-Za-z]{1,3}[-_]?\d+")
+_DOTTED = re.compile(r"\d+\.[1-9]\d*")
 _COMMON_MARKERS = ("NA", "NAN", "N/A", "#N/A", ".", "?", "*", "")
 
 
@@ -75,7 +76,7 @@ class ColumnReader:
             local = pc.local_timestamp(cells) if getattr(kind, "tz", None) else cells
             ticks = local.cast(pa.timestamp("ms"), safe=False).cast(pa.int64())
             return Cells(floats(ticks) / 1000, is_time=True)
-        if self._are_long_codes(cells):
+        if self._are_long_codes(cells) or self._are_dotted_codes(cells):
             self.read_as = "text"
         elif is_measured(kind):
             return self._from_numbers(floats(cells))
@@ -96,6 +97,13 @@ class ColumnReader:
         first = cells[:_WORDS_TRIED].drop_null().cast(pa.string()).to_pylist()
         digits = [text for text in first if text.casefold() not in MISSING_WORDS]
         return bool(digits) and all(text.isdecimal() and len(text) > _LONGEST_EXACT for text in digits)
+
+    def _are_dotted_codes(self, cells: Array) -> bool:
+        """Plots 1.1 and 1.10 would be one as numbers."""
+        if self.read_as or self.options.plain or is_measured(cells.type) or not names_label(self.raw.name):
+            return False
+        texts = set(pc.unique(cells.cast(pa.string())).drop_null().to_pylist())
+        return any(f"{text}0" in texts and _DOTTED.fullmatch(text) for text in texts)
 
     def _plain_numbers(self, cells: Array) -> Floats | None:
         """The quick way, for columns that hold nothing but ordinary numbers and the commonest markers."""

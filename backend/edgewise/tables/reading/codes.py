@@ -27,6 +27,7 @@ FEWEST_SUBJECTS = 5
 LONGEST_RATING = 7
 ROWS_A_CATEGORY = 3
 SERIAL_DIGITS = 9
+IN_ORDER = 0.95
 
 
 def find_codes(columns: list[TypedColumn], source: Source) -> None:
@@ -167,7 +168,7 @@ class _WholeNumbers:
             return self.in_runs or is_even or self.company.tells_apart(self.values, self.company.columns)
         if self.rows_a_value == 1:
             return (named == "category" and (self.numbered or self.digits > 3)) or self._is_serial()
-        may_be_key = not named and (self.numbered or (self.in_runs and self.ascending and not self.are_years))
+        may_be_key = not named and (self.numbered or (self.ascending and not self.are_years))
         if may_be_key and self.company.is_key(self.name, self.values):
             return True
         is_listed = self.numbered and self.in_runs and self.rows_a_value < 2 * ROWS_A_CATEGORY
@@ -239,7 +240,9 @@ class _WholeNumbers:
 
     @property
     def ascending(self) -> bool:
-        return bool((np.diff(self.present) >= 0).all())
+        """The file is sorted on it, though a few rows may be out of place."""
+        steps = np.diff(self.present)
+        return self.rows_a_value >= 1.5 and bool(np.mean(steps[steps != 0] > 0) >= IN_ORDER)
 
     @property
     def are_years(self) -> bool:

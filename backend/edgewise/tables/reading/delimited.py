@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from edgewise.problems import Invalid
+from edgewise.tables.column_names import names_label
 from edgewise.tables.description import ReadOptions
 from edgewise.tables.reading.covariances import refuse_triangle
 from edgewise.tables.reading.dialect import LONGEST_LINE, Dialect, find_dialect, remove_padding, too_long
@@ -75,7 +76,7 @@ def read_delimited(source: Source) -> RawTable:
         dialect = remove_padding(source, dialect)
 
     lines = _Lines(starts[layout.first])
-    kinds = _likely_kinds(head[layout.first :], len(layout.names), dialect, source.options)
+    kinds = _likely_kinds(head[layout.first :], layout.names, dialect, source.options)
     grid = _parse(source, dialect, kinds, lines, fmean(map(len, first_lines)))
     if dialect.has_quotes:
         lines.with_breaks = [cells for cells in grid if pc.any(pc.match_substring(cells, "\n")).as_py()]
@@ -87,16 +88,23 @@ def read_delimited(source: Source) -> RawTable:
     return table
 
 
-def _likely_kinds(rows: list[list[str]], width: int, dialect: Dialect, options: ReadOptions) -> list[Any]:
+def _likely_kinds(
+    rows: list[list[str]], names: list[str], dialect: Dialect, options: ReadOptions
+) -> list[Any]:
     """Arrow's types. Numbers are quicker to read as such than by way of text, where their spelling cannot matter.
 
-    The first column stays text, since comments begin there.
+    The first column stays text, since comments begin there. So do labels such as 1.1, which is not 1.10.
     """
+    width = len(names)
     overruled = options.decimal or options.read_as or options.missing or options.not_missing
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
     if overruled or dialect.separator != "," or dialect.has_quotes or not columns:
         return [pa.string()] * width
-    plain = (any(cells) and PLAIN_NUMBERS.fullmatch(",".join(cells) + ",") for cells in columns[1:])
+    texts = (",".join(cells) + "," for cells in columns[1:])
+    plain = (
+        text.strip(",") and PLAIN_NUMBERS.fullmatch(text) and not ("." in text and names_label(name))
+        for name, text in zip(names[1:], texts, strict=True)
+    )
     return [pa.string(), *(pa.float64() if is_plain else pa.string() for is_plain in plain)]
 
 

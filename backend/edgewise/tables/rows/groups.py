@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from edgewise.tables.column_names import hint, names_place, words
+from edgewise.tables.column_names import hint, names_label, names_place, words
 from edgewise.tables.columns import Columns, combinations
 from edgewise.tables.description import MAX_LEVELS, Column
 from edgewise.tables.keys import attributes_of
@@ -156,7 +156,7 @@ def is_identifier(columns: Columns, source: str) -> bool:
 def _role(column: Column, columns: Columns) -> Role | None:
     named = hint(column.name)
     labels = column.type in ("categorical", "text") or column.set_aside is not None
-    if named in ("identifier", "subject") or names_place(column.name):
+    if names_label(column.name):
         if labels or _numbers_groups(columns.cells(column.name).values):
             return "place" if names_place(column.name) and not column.set_aside else "identifier"
         return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edgewise.tables.column_names import hint, words
+from edgewise.tables.column_names import names_time
 from edgewise.tables.columns import Columns, combinations
 from edgewise.tables.rows.autocorrelation import lag_correlation, noticeable
 from edgewise.tables.rows.likeness import MOST_ROWS, scores, usable
@@ -22,7 +22,7 @@ def clocks(columns: Columns) -> list[str]:
     numbers = [
         each.name
         for each in described
-        if each.numeric and _names_time(each.name) and each.set_aside not in ("constant", "empty")
+        if each.numeric and names_time(each.name) and each.set_aside not in ("constant", "empty")
     ]
     return [*(each.name for each in described if each.type == "time"), *numbers][:MOST_CLOCKS]
 
@@ -33,14 +33,8 @@ def is_calendar(columns: Columns, name: str) -> bool:
     parts = [
         each.name for each in columns.spec.derived if each.kind in ("year", "month", "day_of_year", "hour")
     ]
-    named = _names_time(source) or _names_time(columns.name(source))
+    named = names_time(source) or names_time(columns.name(source))
     return named or source in (*parts, *clocks(columns))
-
-
-def _names_time(name: str) -> bool:
-    """`T` is a temperature, and `year_1970` a measurement made in that year."""
-    last = "".join(words(name)[-1:])
-    return hint(name) == hint(last) == "calendar" and not name[-1].isdigit() and (last != "t" or name == "t")
 
 
 def followed_date(columns: Columns, rows: Rows, group: Rows) -> str | None:
