@@ -44,11 +44,21 @@ def test_what_comes_after_the_exposure_is_not_adjusted_for_though_its_edge_does_
 def test_an_interval_that_ends_at_zero_says_why_until_an_order_is_given():
     study = edgewise.Study(table("x -> y", rows=500))
     study.choose_effect("x", "y")
-    study.answer("x", "y", "x_causes_y")
+    study.answer("x", "y", "x_causes_y", confidence="likely")
     assert study.effect().over_graphs_low[0] == 0
     assert "give an order in time" in notices(study)["direction_in_doubt"]
     study.answer_order("x", "y", confidence="certain")
     assert "direction_in_doubt" not in notices(study)
+
+
+@pytest.mark.parametrize("chosen", [True, False])
+def test_the_interval_takes_her_word_that_the_exposure_affects_the_outcome(chosen):
+    study = edgewise.Study(table("x -> y", rows=500))
+    if chosen:
+        study.choose_effect("x", "y")
+    study.answer("y", "x", "y_causes_x")
+    (found,) = study.get("/effect", exposure="x", outcome="y")["contrasts"]
+    assert found["over_graphs"] == pytest.approx(found["adjusted"], abs=0.005)
 
 
 def test_a_panel_whose_year_is_no_variable_is_warned_of_shared_trends():

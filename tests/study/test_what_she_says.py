@@ -69,7 +69,7 @@ def test_where_many_edges_bend_none_is_certain_and_answers_remove_the_false_ones
     assert [notice.code for notice in unaided.notices] == ["dense_proposal"]
     assert len(unaided.edges) > 1.5 * len(truth.edges)
     assert max(edge.probability for edge in unaided.edges) < 0.8
-    assert not beliefs_of(study.memory.snapshot, "expert0").posterior().trace.confounders.any()
+    assert not beliefs_of(study.memory.snapshot, "expert0").posterior("X1", "X2").trace.confounders.any()
     study.answer_at_random(28, np.random.default_rng(0))
     assert errors(study.proposal(), truth) < 0.6 * errors(unaided, truth)
 

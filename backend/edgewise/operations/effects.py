@@ -1,5 +1,7 @@
 """From the graph to an effect: identifying it, and estimating it."""
 
+from functools import partial
+
 from edgewise.operations.table import Operations
 from edgewise.study.caller import Caller
 from edgewise.study.estimation import (
@@ -79,7 +81,7 @@ def get_dose_response(snapshot: Snapshot, caller: Caller, query: EstimateQuery) 
 @operations.read("/effect-spread")
 def get_effect_spread(snapshot: Snapshot, caller: Caller, query: EstimateQuery) -> effect_spread.EffectSpread:
     """Estimate an effect in each of the graphs that the data and the answers leave plausible."""
-    unheld = posterior_without_edges(snapshot, caller.id)
+    unheld = partial(posterior_without_edges, snapshot, caller.id)
     return effect_spread.effect_spread(snapshot, beliefs_of(snapshot, caller.id), unheld, query)
 
 

@@ -282,6 +282,32 @@ def test_slow_series_count_for_few_rows():
     assert of_sample(replace(sample, time_series=True)).edges.sum() < 2
 
 
+def with_traits_of_sites(seed):
+    """Ten sites each have an a and a b, which are unrelated but correlate at 0.5 by chance. Both affect c."""
+    rng = np.random.default_rng(seed)
+    a, other = np.linalg.qr(np.column_stack([np.ones(10), rng.normal(size=(10, 2))]))[0].T[1:] * 10**0.5
+    site, noise = np.arange(2000) // 200, rng.normal(size=(6, 2000))
+    a, b = a[site] + 0.05 * noise[0], (0.5 * a + 0.87 * other)[site] + 0.05 * noise[1]
+    values = np.column_stack([a, b, 0.5 * (a + b) + noise[2], *noise[3:]])
+    return Model(data_of(Critic.of(Sample(tuple(map(Variable, "abcdef")), values, runs=site))))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_chance_association_of_sites_gets_no_edge_and_overrules_no_answer(seed):
+    model = with_traits_of_sites(seed).conditioned_on(says("ada", "a -> c; b -> c"))
+    posterior = posterior_of(model)
+    assert posterior.proposal.edges == {("a", "c"), ("b", "c")}
+    assert min(map(posterior.probability, posterior.proposal.edges)) > 0.7
+    assert posterior.hidden_cause("a", "b") == 0
+
+
+def test_an_effect_takes_a_direction_as_given_only_while_nobody_disputes_it():
+    model = model_of("x -> y").conditioned_on(says("ada", "x -> y"))
+    assert posterior_of(model.for_effect("x", "y")).affects(("y", "x")) == 0
+    disputed = model.conditioned_on(says("bea", "y -> x")).for_effect("x", "y")
+    assert posterior_of(disputed).affects(("y", "x")) == pytest.approx(0.5, abs=0.1)
+
+
 def test_a_variable_that_few_rows_have_gets_no_chance_edges():
     rng = np.random.default_rng(8)
     values = rng.normal(size=(2000, 8))

@@ -60,8 +60,9 @@ class Data:
 
     Each variable's columns are orthonormal. `spans` is as in `FamilyArrays`. `optional` holds the bends and
     products, and `tabular` marks the variables that are scored by `tables` of counts.
-    `pair_penalty` is an edge's cost where its two variables have fewer independent rows than the others. `room`
-    is for how many parents the rows suffice even if a family has the variables of most levels.
+    `pair_penalty` is an edge's cost where its two variables have fewer independent rows than the others, and
+    `by_chance` the probability that their edge then only stands for a chance association.
+    `room` is for how many parents the rows suffice even if a family has the variables of most levels.
     `most_gain` is what any parents can add to the log likelihood of a variable with levels: n times its entropy.
     It and `noise` serve only the searches for the `reference` and for `conditions`.
     """
@@ -77,6 +78,7 @@ class Data:
     most_gain: NDArray[np.float64]
     room: int = MOST_PARENTS
     noise: NoiseRows | None = None
+    by_chance: NDArray[np.float64] | None = None
     reference: Reference | None = None
     conditions: Conditions | None = None
     gains: NDArray[Any] = field(default_factory=lambda: np.zeros(2**18, GAIN_ENTRY))

@@ -93,6 +93,8 @@ class Posterior:
     def hidden_cause(self, x: str, y: str) -> float:
         """The probability that one joins the pair, which is 0 unless an expert has said so."""
         ends = np.array([self.model.data.index[x], self.model.data.index[y]])
+        if not (self.model.drawn_confounded[tuple(ends)] or sorted(ends) in self.model.suspects.tolist()):
+            return 0.0
         return float(members(self.trace.confounders, ends, ends[::-1]).sum(axis=1).mean())
 
     def accuracies(self, expert: str) -> Floats:

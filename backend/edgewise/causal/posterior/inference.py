@@ -27,10 +27,10 @@ _loading = Lock()
 def data_of(critic: Critic) -> Data:
     load_kernel()
     from edgewise.causal.posterior.conditions import within_conditions
-    from edgewise.causal.posterior.reference import with_reference
+    from edgewise.causal.posterior.slow_pairs import with_slow_pairs_tested
 
     data = Data.of(critic)
-    pooled = with_reference(data)
+    pooled = with_slow_pairs_tested(critic, data)
     return within_conditions(critic, data, pooled) or pooled
 
 

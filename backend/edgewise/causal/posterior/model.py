@@ -34,7 +34,7 @@ class Model:
     """Models that are equal give the same posterior, whatever the experts' names and the order of their answers.
 
     `confounded` holds the pairs that are known to share an unmeasured cause. If the rows are taken to be `pooled`
-    from unrecorded conditions, any pair may.
+    from unrecorded conditions, any pair may. If it `doubts_slow_pairs`, their edges may stand for chance.
     """
 
     data: Data
@@ -43,12 +43,30 @@ class Model:
     orders: frozenset[TimeOrder] = frozenset()
     confounded: frozenset[Pair] = frozenset()
     pooled: bool = False
+    doubts_slow_pairs: bool = True
 
     def conditioned_on(self, statements: Iterable[Statement]) -> "Model":
         """The model with these statements too, less those about variables that have no data."""
         index = self.data.index
         measured = (statement for statement in statements if statement.x in index and statement.y in index)
         return replace(self, statements=self.statements.union(measured))
+
+    def for_effect(self, exposure: str, outcome: str) -> "Model":
+        """An estimate adjusts only for variables, so no edge stands for unrecorded conditions, or for chance.
+
+        If somebody is sure that the exposure affects the outcome, and nobody says otherwise, the question rests on
+        that: the outcome cannot come first.
+        """
+        data = self.data.conditions.pooled if self.data.conditions else self.data
+        # Where this changes nothing the model stays equal, and is not sampled twice.
+        model = replace(self, data=data, pooled=False, doubts_slow_pairs=data.by_chance is None)
+        said = [each for each in self.statements if {each.x, each.y} == {exposure, outcome}]
+        sure = any(each.edge == (exposure, outcome) and each.conviction == 1 for each in said)
+        if not (sure and all(each.allows((exposure, outcome)) for each in said)):
+            return model
+        knowledge = replace(self.knowledge, forbidden=self.knowledge.forbidden | {(outcome, exposure)})
+        premise = Statement("", outcome, exposure, "x_does_not_cause_y", decided=True)
+        return replace(model, knowledge=knowledge).conditioned_on([premise])
 
     def encoded(self, statement: Statement) -> tuple[int, int, list[Claim]]:
         """The pair's numbers, lower first, and what is claimed of them in that order."""
@@ -145,5 +163,7 @@ class Model:
             [self._only_confounded, self.drawn_confounded], [1.0, DRAWN], POOLED * self.pooled
         )
         chances[tuple(self.suspects.T)] = SUSPECTED
+        if self.doubts_slow_pairs and self.data.by_chance is not None:
+            chances += (1 - chances) * self.data.by_chance
         x, y = np.nonzero(np.triu(chances, 1) * (np.maximum(self.edges, self.edges.T) == FREE))
         return np.array(np.rec.fromarrays([x, y, chances[x, y]]), CONFOUNDABLE)

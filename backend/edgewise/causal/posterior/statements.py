@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from edgewise.causal.graph import Graph
+from edgewise.causal.graph import Edge, Graph
 from edgewise.causal.posterior.arrays import NEITHER, X_FIRST, Y_FIRST
 
 Relation = Literal["x_causes_y", "y_causes_x", "neither", "common_cause", "x_does_not_cause_y"]
@@ -70,6 +70,15 @@ class Statement(NamedTuple):
         if self.direct is not None:
             claims.append(Claim(True, (X_FIRST, Y_FIRST) if self.direct else (NEITHER,)))
         return claims
+
+    @property
+    def edge(self) -> Edge | None:
+        """The cause and its effect, if it names them."""
+        return {"x_causes_y": (self.x, self.y), "y_causes_x": (self.y, self.x)}.get(self.relation)
+
+    def allows(self, edge: Edge) -> bool:
+        """Whether this direction between its two variables agrees with it."""
+        return (X_FIRST if edge == (self.x, self.y) else Y_FIRST) in _STATES[self.relation]
 
     def holds_in(self, graph: Graph) -> bool:
         """Whether the graph bears out all that it claims."""

@@ -12,14 +12,14 @@ from edgewise.causal.posterior.draws import Posterior
 class Beliefs:
     """`affects` is what people said, drew or required, and `indirect` what they said runs only through others.
 
-    `posterior` draws graphs, so it is called only where they are needed.
+    `posterior` draws graphs for an exposure and an outcome, so it is called only where they are needed.
     """
 
     respondent: str
     has_answers: bool
     affects: frozenset[Edge]
     indirect: frozenset[Edge]
-    posterior: Callable[[], Posterior]
+    posterior: Callable[[str, str], Posterior]
 
     def common_causes(self, estimand: Estimand) -> Variables:
         """The variables said to affect both ends, and not the outcome only indirectly."""

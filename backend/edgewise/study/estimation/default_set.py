@@ -118,7 +118,7 @@ def _sparing_rows(
 def _plausible(snapshot: Snapshot, beliefs: Beliefs, estimand: Estimand) -> PlausibleEstimands | None:
     if estimand.graph.latent & {estimand.exposure, estimand.outcome} or not is_learned(snapshot, beliefs):
         return None
-    return _in_draws(beliefs.posterior(), estimand)
+    return _in_draws(beliefs.posterior(estimand.exposure, estimand.outcome), estimand)
 
 
 @lru_cache(maxsize=4)

@@ -1,9 +1,11 @@
 """How the chosen effect varies over the graphs that the data and the answers leave plausible."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
+from edgewise.causal.graph import Edge
 from edgewise.causal.identification.doubts import sets_across
 from edgewise.causal.identification.estimand import Variables
 from edgewise.causal.posterior.draws import Posterior
@@ -40,13 +42,14 @@ class EffectSpread(BaseModel):
 
 
 def effect_spread(
-    snapshot: Snapshot, beliefs: Beliefs, posterior: Posterior, query: EstimateQuery
+    snapshot: Snapshot, beliefs: Beliefs, draw: Callable[[Edge], Posterior], query: EstimateQuery
 ) -> EffectSpread:
     query = query.filled(snapshot)
     estimand, preferred = query.estimand(snapshot), set_for(snapshot, beliefs, query).adjusted or ()
     plan = plan_for(snapshot, beliefs, query.model_copy(update={"adjust": preferred})).plan
     if plan.further:
         raise Invalid("adjustment_only", "The spread is over adjustment sets. Leave out the other route.")
+    posterior = draw((plan.exposure, plan.outcome))
     shares, no_effect, unidentified = sets_across(plausible_graphs(posterior), estimand, preferred)
     commonest = sorted(shares, key=lambda adjusted: -shares[adjusted])
     estimates = []

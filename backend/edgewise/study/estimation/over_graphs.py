@@ -77,7 +77,13 @@ def aimed(snapshot: Snapshot, beliefs: Beliefs, closed: Set[Pair]) -> Aimed | No
     exposure, outcome = planned.plan.exposure, planned.plan.outcome
     first = result.first_effect
     found = aimed_question(
-        beliefs.posterior(), drawn, first.contrast, first.raw, (exposure, outcome), beliefs.respondent, closed
+        beliefs.posterior(exposure, outcome),
+        drawn,
+        first.contrast,
+        first.raw,
+        (exposure, outcome),
+        beliefs.respondent,
+        closed,
     )
     effect = f"the effect of {exposure} on {outcome}"
     if (found is None or found.settled) and (
@@ -106,4 +112,5 @@ def aimed(snapshot: Snapshot, beliefs: Beliefs, closed: Set[Pair]) -> Aimed | No
 def _drawn(snapshot: Snapshot, beliefs: Beliefs, planned: Planned, result: Result) -> DrawnEffects:
     estimand, plan = planned.estimand, planned.plan
     kept, avoided = beliefs.common_causes(estimand), planned.chosen.avoided
-    return DrawnEffects.of(beliefs.posterior(), estimand, snapshot.critic.rows(), plan, result, kept, avoided)
+    posterior = beliefs.posterior(estimand.exposure, estimand.outcome)
+    return DrawnEffects.of(posterior, estimand, snapshot.critic.rows(), plan, result, kept, avoided)

@@ -37,7 +37,7 @@ def unconfirmed(
     One that is said to affect the exposure, and is not adjusted for, is asked about with the outcome, if it moves
     the effect or the data make it a direct cause of the outcome.
     """
-    plan, posterior = planned.plan, beliefs.posterior()
+    plan, posterior = planned.plan, beliefs.posterior(planned.plan.exposure, planned.plan.outcome)
     model = posterior.model
     x, y, index = plan.exposure, plan.outcome, model.data.index
     if sum(not each.isdisjoint((x, y)) for each in closed) >= MOST_ASKED:

@@ -16,8 +16,6 @@ from edgewise.causal.posterior.draws import Posterior
 from edgewise.study.snapshot import Snapshot
 
 GLARING = Thresholds(max_p=1e-6, min_effect=0.15)
-PLAIN, HEAVY_PENALTY = replace(GLARING, max_p=1e-3), 5
-"""Two slow series are worth few rows, and pay so many nats for an edge that only their test can speak for it."""
 
 
 def completed(snapshot: Snapshot, proposal: Graph, posterior: Posterior) -> Graph:
@@ -31,13 +29,8 @@ def completed(snapshot: Snapshot, proposal: Graph, posterior: Posterior) -> Grap
     standing = [statement for statement in model.statements if statement.holds_in(graph)]
 
     def glaring(graph: Graph) -> list[Association]:
-        penalty = model.data.pair_penalty
-        return [
-            found
-            for found in snapshot.critic.unexplained(graph, PLAIN)
-            if found.p_value <= GLARING.level or penalty[index[found.x], index[found.y]] > HEAVY_PENALTY
-            if not (model.data.conditions and _is_faint_in(model.data, found))
-        ]
+        found = snapshot.critic.unexplained(graph, GLARING)
+        return [each for each in found if not (model.data.conditions and _is_faint_in(model.data, each))]
 
     def mended(graph: Graph, x: str, y: str) -> Iterator[Graph]:
         shared = (child for child in graph.children[x] if child in graph.children[y] and child in index)

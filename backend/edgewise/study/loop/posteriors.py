@@ -5,7 +5,7 @@ from threading import Condition, Lock
 
 from cachetools import LRUCache, cached
 
-from edgewise.causal.graph import pair
+from edgewise.causal.graph import Edge, pair
 from edgewise.causal.latent_projection import confounded_pairs, through_unmeasured
 from edgewise.causal.posterior.data import Data
 from edgewise.causal.posterior.draws import Posterior
@@ -13,6 +13,7 @@ from edgewise.causal.posterior.inference import data_of
 from edgewise.causal.posterior.model import Model
 from edgewise.study.caller import Caller
 from edgewise.study.estimation.beliefs import Beliefs
+from edgewise.study.estimation.estimands import chosen_ends
 from edgewise.study.loop.responses import Responses
 from edgewise.study.sampling import Sampling
 from edgewise.study.snapshot import Snapshot
@@ -46,12 +47,12 @@ def sampling_of(
     responses: Responses,
     *,
     holding: bool = True,
-    for_effect: bool = False,
+    for_effect: Edge | None = None,
     guessing: bool = False,
 ) -> Sampling:
     """Without `holding`, edits count for nothing. That is the posterior by which they, and experts, are judged.
 
-    `for_effect` makes no allowance for unrecorded conditions, since an estimate adjusts only for variables.
+    `for_effect` is the exposure and the outcome of an estimate that is to rest on it.
     With `guessing`, some of the responses have not been given yet.
     """
     graph, knowledge = snapshot.graph, snapshot.knowledge
@@ -71,21 +72,25 @@ def sampling_of(
         )
     confounded = confounded_pairs(replace(graph, bidirected=frozenset(drawn)))
     data = _data(snapshot)
-    if for_effect and data.conditions:
-        data = data.conditions.pooled
-    pooled = bool(data.reference and data.reference.looks_pooled and not for_effect)
+    pooled = bool(data.reference and data.reference.looks_pooled)
     model = Model(data, knowledge, orders=frozenset(responses.orders), confounded=confounded, pooled=pooled)
-    return _sampling(model.conditioned_on(responses.statements), guessing)
+    model = model.conditioned_on(responses.statements)
+    return _sampling(model.for_effect(*for_effect) if for_effect else model, guessing)
 
 
 def sampling_for(snapshot: Snapshot, respondent: str) -> Sampling:
     return sampling_of(snapshot, Responses.seen_by(snapshot, respondent))
 
 
-def posterior_without_edges(snapshot: Snapshot, respondent: str) -> Posterior:
+def chosen_effect(snapshot: Snapshot) -> Edge | None:
+    exposure, outcome = chosen_ends(snapshot)
+    return (exposure, outcome) if exposure and outcome else None
+
+
+def posterior_without_edges(snapshot: Snapshot, respondent: str, ends: Edge) -> Posterior:
     """For an effect, from the data, the knowledge and the answers alone: no edge counts for being drawn."""
     undrawn = snapshot.at(snapshot.state.but(edges={}))
-    return sampling_of(undrawn, Responses.seen_by(snapshot, respondent), holding=False, for_effect=True).first
+    return sampling_of(undrawn, Responses.seen_by(snapshot, respondent), holding=False, for_effect=ends).first
 
 
 def refined(snapshot: Snapshot, caller: Caller) -> Sampling:
@@ -106,5 +111,5 @@ def beliefs_of(snapshot: Snapshot, respondent: str) -> Beliefs:
         indirect=frozenset(
             edge for given in responses.on_pairs if given.direct is False for edge in given.edges
         ),
-        posterior=lambda: sampling_of(snapshot, responses, for_effect=True).first,
+        posterior=lambda *ends: sampling_of(snapshot, responses, for_effect=ends).first,
     )

@@ -9,7 +9,7 @@ from edgewise.study.caller import Caller
 from edgewise.study.loop.asking import question_for
 from edgewise.study.loop.bulk_answers import OrderAnswer
 from edgewise.study.loop.guided import closed_pairs
-from edgewise.study.loop.posteriors import sampling_of
+from edgewise.study.loop.posteriors import chosen_effect, sampling_of
 from edgewise.study.loop.responses import Responses
 from edgewise.study.loop.stopping import worth_asking
 from edgewise.study.loop.working_ahead import after_ticks
@@ -41,7 +41,8 @@ def next_screen(snapshot: Snapshot, caller: Caller) -> Screen:
     screen = Screen(kind="pair", stop_advised=question is None or question.stop_advised, n_screens=done)
     if not snapshot.has_data or snapshot.state.loop.strategy != "guided":
         return screen
-    sampling, measured = sampling_of(snapshot, responses), list(snapshot.graph.measured)
+    ends, measured = chosen_effect(snapshot), list(snapshot.graph.measured)
+    sampling = sampling_of(snapshot, responses, for_effect=ends)
     closed = closed_pairs(responses, sampling.first.model)
     screen.left_to_gain = round(left_to_gain(sampling.first, closed), 2)
 
@@ -51,7 +52,7 @@ def next_screen(snapshot: Snapshot, caller: Caller) -> Screen:
     if not (done or has_order or screen.stop_advised) and screen.left_to_gain >= LEAST_FOR_AN_ORDER:
         return screen.model_copy(update={"kind": "order", "candidates": measured})
     # Questions that are aimed at an effect come one pair at a time.
-    if snapshot.state.exposure and snapshot.state.outcome:
+    if ends:
         return screen
     ticks, one = (
         sampling.best_causes_question(closed, responses.offered),

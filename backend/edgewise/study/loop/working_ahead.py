@@ -18,7 +18,7 @@ from edgewise.study.journal import now
 from edgewise.study.loop.answers import GivenAnswer
 from edgewise.study.loop.bulk_answers import CausesAnswer
 from edgewise.study.loop.guided import closed_pairs
-from edgewise.study.loop.posteriors import sampling_of
+from edgewise.study.loop.posteriors import chosen_effect, sampling_of
 from edgewise.study.loop.question import Question
 from edgewise.study.loop.responses import Response, Responses
 from edgewise.study.snapshot import Snapshot
@@ -70,8 +70,8 @@ def _as_hers(responses: Responses) -> dict[str, Any]:
 
 def _after(snapshot: Snapshot, responses: Responses, answers: list[Response]) -> Iterator[None]:
     responses = replace(responses, all=[*responses.all, *answers])
-    if snapshot.state.outcome:
-        yield from sampling_of(snapshot, responses, for_effect=True, guessing=True).spare_steps(
+    if ends := chosen_effect(snapshot):
+        yield from sampling_of(snapshot, responses, for_effect=ends, guessing=True).spare_steps(
             first_only=True
         )
     sampling = sampling_of(snapshot, responses, guessing=True)
