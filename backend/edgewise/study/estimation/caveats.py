@@ -110,10 +110,9 @@ def _of_the_time(snapshot: Snapshot, planned: Planned, result: Result) -> Iterat
     )
     if result.in_differences:
         message = (
-            f"Groups change {exposure} once and keep it, so this is a difference in differences. The treated are the "
-            "rows after the change, each set against what the unchanged rows of its group and its period predict. A "
-            "group or a period with no such rows does not count. That assumes that the groups would otherwise have "
-            "moved in parallel."
+            f"Groups take up {exposure} and keep it, so this is a difference in differences: each exposed row is set "
+            "against what the unexposed rows of its group and its period predict. That assumes that the groups would "
+            "otherwise have moved in parallel."
         )
         yield Notice("difference_in_differences", message)
     if result.trended:
