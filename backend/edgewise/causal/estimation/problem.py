@@ -97,6 +97,13 @@ class Column:
         """[row, column]"""
         return self.encoding.columns(self.values)
 
+    def determines(self, other: "Column") -> bool:
+        """Whether the other is constant in each level, or only rises or falls with the number."""
+        order = np.argsort(self.values)
+        steps, tied = np.diff(other.values[order]), np.diff(self.values[order]) == 0
+        monotone = not ((steps > 0).any() and (steps < 0).any())
+        return not steps[tied].any() and (monotone or bool(self.variable.levels))
+
     def bent(self) -> Self:
         """As if it were marked as curved."""
         return replace(self, variable=replace(self.variable, curved=True))

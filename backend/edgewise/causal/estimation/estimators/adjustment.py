@@ -90,6 +90,8 @@ class Adjustment:
                 count = "Only one row" if side.any() else "No row"
                 return f"{count} has {exposure.name} at {level}, too few to tell an effect from chance"
         determined = f"What is adjusted for determines {exposure.name}"
+        if alone := [each.name for each in self.problem.covariates if each.determines(exposure)]:
+            determined += f" ({alone[0]} alone does)"
         if self._regression.gradient(contrast) is None:
             return f"{determined}: the columns are collinear, so no rows can be compared"
         if not self._no_overlap(contrast):
