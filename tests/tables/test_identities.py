@@ -49,6 +49,12 @@ def test_a_rounded_ratio_and_a_logarithm_are_named():
     assert "lm follows exactly from mass" in notice(prepared(logged).preparation, "identity").message
 
 
+def test_a_logarithm_is_computed_from_its_number_until_that_is_denied():
+    logged = FRAME[["mass", "c"]].assign(lm=np.log(FRAME.mass))
+    assert parts(logged) == {"lm": ("mass",)}
+    assert parts(logged, columns={"lm": {"computed": False}}) == {}
+
+
 @pytest.mark.parametrize(
     "levels",
     [

@@ -20,6 +20,8 @@ from edgewise.wording import listing
 
 MOST_TOLD = 12
 MOST_OFFERED = 5
+OF_ONE = ("cut", "transform")
+"""The kinds whose second member is taken to be computed from the first."""
 WHOLES = {"total", "tot", "sum", "all", "overall", "mean", "avg", "average"}
 DIFFERENCES = {"diff", "difference", "change", "delta", "gain", "loss", "net", "profit", "margin", "gap"}
 RATIOS = {"ratio", "rate", "per", "pct", "percent", "share", "prop", "proportion", "density", "bmi", "index"}
@@ -90,19 +92,21 @@ def _result(identity: Identity, members: list[VariableInfo], columns: Columns) -
     for place, is_computed in said.items():
         if is_computed and not members[place].parts and place in _possible_results(identity):
             return place, False
-    is_open = said.get(1, False) is None if identity.kind == "cut" else None in said.values()
+    is_open = said.get(1, False) is None if identity.kind in OF_ONE else None in said.values()
     return (_likely_result(identity, members), True) if is_open else (None, False)
 
 
 def _possible_results(identity: Identity) -> range:
-    return {"function": range(0), "cut": range(1, 2)}.get(identity.kind, range(len(identity.members)))
+    if identity.kind in OF_ONE:
+        return range(1, 2)
+    return range(0 if identity.kind == "function" else len(identity.members))
 
 
 def _likely_result(identity: Identity, members: list[VariableInfo]) -> int | None:
     """The one whose name says so, else a total that stands after its parts. A remainder looks like a part."""
-    if identity.kind == "cut":
-        number, cut = members
-        return None if cut.parts or cut.source in number.parts else 1
+    if identity.kind in OF_ONE:
+        number, derived = members
+        return None if derived.parts or derived.lag or derived.source in number.parts else 1
     if identity.kind == "function" or (total := _alone_on_its_side(identity)) is None:
         return None
     inverses = DIFFERENCES if identity.kind == "sum" else RATIOS
@@ -132,6 +136,8 @@ def _statement(identity: Identity, members: list[VariableInfo], whole: int | Non
         return "{1} follows exactly from {0}. If one was computed from the other, keep only one.".format(
             *names
         )
+    if identity.kind == "transform":
+        return "{1} follows exactly from {0}.".format(*names)
     if identity.kind == "cut":
         return "The levels of {1} are ranges of {0}.".format(*names)
     if _are_dummies(identity, members):
@@ -172,14 +178,14 @@ def _question(
         return question(
             "dummies", f"{stated} Are they one variable? For now they stay apart.", sources, answers
         )
-    if identity.kind == "cut" and whole is not None:
-        number, cut = members
+    if identity.kind in OF_ONE and whole is not None:
+        number, derived = members
         message = (
             f"{stated} Was it computed from {number.name}? For now it was, so it cannot affect {number.name}."
         )
-        answers = {"Yes": computed(cut.source), "No": {"columns": {cut.source: {"computed": False}}}}
+        answers = {"Yes": computed(derived.source), "No": {"columns": {derived.source: {"computed": False}}}}
         return question("identity", message, sources, answers)
-    if identity.kind in ("function", "cut") or _alone_on_its_side(identity) is None:
+    if identity.kind in ("function", *OF_ONE) or _alone_on_its_side(identity) is None:
         return None
     likely = [] if whole is None else [members[whole].source]
     offered = sources if len(sources) <= MOST_OFFERED else [members[_alone_on_its_side(identity) or 0].source]

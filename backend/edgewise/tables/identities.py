@@ -19,11 +19,11 @@ FEWEST_FOR_ORDER = 30
 class Identity:
     """The weighted sum of some columns, or of their logarithms for a product, is `constant`.
 
-    In a `function` the second column rises or falls with the first, without exception. In a `cut` it is
-    the first one's range.
+    In a `function` the second column rises or falls with the first, without exception, and in a `transform` the
+    first does so with the second too. In a `cut` the second is the first one's range.
     """
 
-    kind: Literal["sum", "product", "function", "cut"]
+    kind: Literal["sum", "product", "function", "transform", "cut"]
     members: tuple[int, ...]
     weights: tuple[float, ...] = ()
     constant: float = 0.0
@@ -41,7 +41,7 @@ def find_identities(columns: list[Floats]) -> list[Identity]:
     --------
     >>> a, b = np.random.default_rng(0).normal(size=(2, 50))
     >>> [(each.kind, each.members) for each in find_identities([a, b, a - b, np.exp(a)])]
-    [('sum', (0, 1, 2)), ('function', (0, 3))]
+    [('sum', (0, 1, 2)), ('transform', (0, 3))]
     """
     if len(columns) < 2:
         return []
@@ -54,7 +54,7 @@ def find_identities(columns: list[Floats]) -> list[Identity]:
         found = [*_linear("sum", values, values), *_linear("product", logs, values), *_functions(values)]
     distinct: dict[frozenset[int], Identity] = {}
     for identity in found:
-        if len(identity.members) > 2 or identity.kind == "function":
+        if len(identity.members) > 2 or identity.kind in ("function", "transform"):
             distinct.setdefault(frozenset(identity.members), identity)
     return list(distinct.values())
 
@@ -136,7 +136,7 @@ def _functions(values: Floats) -> Iterator[Identity]:
             # A few rare cases can lie at one end by chance.
             if len(pair) - np.unique(pair[:, 1], return_counts=True)[1].max() >= SPARE_ROWS:
                 named.add(y)
-                yield Identity("function", (x, y))
+                yield Identity("transform" if _monotone(pair, 1)[0] else "function", (x, y))
 
 
 def is_trend(values: Floats) -> bool:
