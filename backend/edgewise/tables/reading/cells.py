@@ -102,7 +102,8 @@ class ColumnReader:
         """Plots 1.1 and 1.10 would be one as numbers."""
         if self.read_as or self.options.plain or is_measured(cells.type) or not names_label(self.raw.name):
             return False
-        texts = set(pc.unique(cells.cast(pa.string())).drop_null().to_pylist())
+        cells = cells.cast(pa.string())
+        texts = {text.strip() for text in pc.unique(cells.filter(pc.match_substring(cells, "."))).to_pylist()}
         return any(f"{text}0" in texts and _DOTTED.fullmatch(text) for text in texts)
 
     def _plain_numbers(self, cells: Array) -> Floats | None:
