@@ -11,6 +11,7 @@ from edgewise.causal.estimation.mediation import mediation
 from edgewise.causal.estimation.plan import Fitted, Plan
 from edgewise.causal.estimation.results import estimate
 from edgewise.causal.sample import Sample, Variable
+from tests.tables.files import prepared
 
 pytestmark = pytest.mark.filterwarnings("ignore::edgewise.client.errors.EdgewiseNotice")
 
@@ -129,3 +130,11 @@ def test_an_order_that_is_not_time_gives_no_trend_and_no_lags(rng):
     study.add("x", "y")
     answer = study.get("/effect", exposure="x", outcome="y")
     assert answer["contrasts"][0]["adjusted"]["estimate"] == pytest.approx(1, abs=0.15)
+
+
+def test_the_trend_follows_the_dates_where_rows_are_absent(rng):
+    day = np.r_[0:100, 250:400]
+    x, y = day / 20 + rng.standard_normal((2, 250))
+    sample = prepared(pd.DataFrame({"date": np.datetime64("2020-01-01") + day, "x": x, "y": y})).sample
+    (trend,) = Plan("x", "y").problem(sample).covariates
+    assert trend.values / trend.values.max() == pytest.approx(day / day.max())

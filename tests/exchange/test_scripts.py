@@ -285,9 +285,12 @@ def test_a_script_adjusts_for_the_step_before_where_series_wander(api, tmp_path,
 
 
 @pytest.mark.parametrize("language", ["r", "python"])
-def test_a_script_adjusts_for_a_trend(api, tmp_path, monkeypatch, language):
+@pytest.mark.parametrize("absent", [False, True])
+def test_a_script_adjusts_for_a_trend(api, tmp_path, monkeypatch, absent, language):
     rows = table("x; y", rows=90).add(np.linspace(0, 8, 90), axis=0)
     rows.loc[30:39, "x"] = np.nan
+    if absent:
+        rows = rows.assign(date=np.datetime64("2020-01-01") + np.arange(90)).drop(range(25, 65))
     session = start(api, rows, rows="time_series")
     ok(session.change("PUT", "/graph", text="x [e] y [o] x -> y", format="dagitty"))
     ours = exported(session, tmp_path)

@@ -1,4 +1,4 @@
-"""A sample as a CSV file, with levels by name and gaps left empty. A row ends with any weight, group and period."""
+"""A sample as a CSV file, with levels by name and gaps left empty. A row ends with any weight, group and time."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -8,6 +8,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from edgewise.causal.dependence import Dependence
+from edgewise.causal.estimation.trend import uneven_steps
 from edgewise.causal.sample import Sample, Variable
 from edgewise.causal.statistics.arrays import Floats
 from edgewise.formats.spreadsheet import as_text
@@ -19,7 +20,7 @@ def write_sample(sample: Sample) -> Iterator[bytes]:
     group, period = (
         None if each is None else each + 1 for each in (sample.runs, Dependence.among(sample).period_of_row)
     )
-    roles = {"(weight)": sample.weights, "(group)": group, "(period)": period}
+    roles = {"(weight)": sample.weights, "(group)": group, "(period)": period, "(time)": uneven_steps(sample)}
     further = {name: values for name, values in roles.items() if values is not None}
     names = [*map(as_text, sample.names), *further]
     for start in range(0, len(sample.values), _ROWS_A_CHUNK):

@@ -136,7 +136,7 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
             among.group_of_row,
             None if weights is None else weights[part],
             relations=spec.relations,
-            times=among.time_of_row,
+            times=order.time.values[both[part]] if among.in_time and order.time else None,
             only_autocorrelated=structure.kind == "autocorrelated",
         )
 

@@ -46,4 +46,14 @@ def allowing_for_time(sample: Sample, problem: Problem, *, wanders: bool = False
 
 def steps_of(sample: Sample, problem: Problem) -> Floats:
     """The time of the problem's rows. It goes on through those that were left out for their gaps."""
-    return Dependence.among(sample).step_of_row[problem.rows].astype(float)
+    steps = uneven_steps(sample)
+    return (Dependence.among(sample).step_of_row if steps is None else steps)[problem.rows].astype(float)
+
+
+def uneven_steps(sample: Sample) -> Floats | None:
+    """Each row's time, in average steps, if its place in its series does not tell it: a year may be absent."""
+    dependence, times = Dependence.among(sample), sample.times
+    if times is None or dependence.errors != "autocorrelation_robust" or not np.ptp(times) > 0:
+        return None
+    steps = (times - times.min()) / np.ptp(times) * dependence.step_of_row.max()
+    return steps if np.abs(steps - dependence.step_of_row).max() > 0.5 else None
