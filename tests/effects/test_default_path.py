@@ -237,11 +237,14 @@ def test_cuts_of_a_mediator_and_of_the_outcome_are_not_adjusted_for_though_they_
     assert set(study.effect().attrs["adjusted"]) <= {*before, "mature"}
 
 
-@pytest.mark.parametrize("logged", list("zxy"))
-def test_a_second_scale_of_a_variable_leaves_the_effect_as_it_is(logged):
+@pytest.mark.parametrize(
+    ("logged", "twin_first"), [*((each, False) for each in "zxy"), ("z", True), ("y", True)]
+)
+def test_a_second_scale_of_a_variable_leaves_the_effect_as_it_is(logged, twin_first):
     z, a, b = np.random.default_rng(7).normal(size=(3, 500))
     rows = pd.DataFrame({"z": z, "x": z + a, "y": 0.5 * (z + a) + z + b})
-    study = edgewise.Study(rows.assign(twin=np.exp(rows[logged] / 3)))
+    rows.insert(0 if twin_first else 3, "twin", np.exp(rows[logged] / 3))
+    study = edgewise.Study(rows)
     study.answer_order("z", "x", "y", confidence="certain")
     study.accept_proposal()
     found = study.get("/effect", exposure="x", outcome="y")["contrasts"][0]["over_graphs"]

@@ -53,6 +53,7 @@ def test_a_logarithm_is_computed_from_its_number_until_that_is_denied():
     logged = FRAME[["mass", "c"]].assign(lm=np.log(FRAME.mass))
     assert parts(logged) == {"lm": ("mass",)}
     assert parts(logged, columns={"lm": {"computed": False}}) == {}
+    assert parts(logged.iloc[:, ::-1].rename(columns={"lm": "logMass"})) == {"logMass": ("mass",)}
 
 
 @pytest.mark.parametrize(

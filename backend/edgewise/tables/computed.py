@@ -71,7 +71,14 @@ def _identities(variables: list[Measured], n_rows: int) -> list[Identity]:
         for each in find_identities(list(numbers.values()))
     )
     known = {each.members for each in cuts}
-    return [*(each for each in others if each.members not in known), *cuts]
+    return [*(_by_name(each, variables) for each in others if each.members not in known), *cuts]
+
+
+def _by_name(identity: Identity, variables: list[Measured]) -> Identity:
+    """A transform may stand before its number, but then its name tells, as `lwage` does beside `wage`."""
+    first, second, *_ = (variables[member].info.name.casefold() for member in identity.members)
+    is_turned = identity.kind == "transform" and second in first
+    return replace(identity, members=identity.members[::-1]) if is_turned else identity
 
 
 def _numbers(variable: Measured, n_rows: int) -> Floats | None:

@@ -110,8 +110,12 @@ class TimeOrder(NamedTuple):
         """[source, target]: 1 if the source is earlier, -1 if it is later, 0 if they tie or one has no place.
 
         A computed variable that she has not placed ties with the last of its `parts`, if she has placed them all.
+        An only part that she has not placed ties with what is computed from it.
         """
         tier_of = {name: number for number, tier in enumerate(self.tiers) for name in tier}
+        for whole, own in parts.items():
+            if whole in tier_of and len(own) == 1:
+                tier_of.setdefault(own[0], tier_of[whole])
         for whole, own in parts.items():
             if whole not in tier_of and own and all(part in tier_of for part in own):
                 tier_of[whole] = max(tier_of[part] for part in own)

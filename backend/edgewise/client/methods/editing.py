@@ -61,6 +61,8 @@ class EditingMethods(Handle):
         """
         import networkx as nx
 
+        if isinstance(graph, str):
+            raise TypeError("Give a list of (cause, effect). For a graph as text, use import_graph.")
         if not isinstance(graph, nx.Graph):
             graph = nx.DiGraph(list(graph))
         if not graph.is_directed():

@@ -112,7 +112,7 @@ def _of_the_time(snapshot: Snapshot, planned: Planned, result: Result) -> Iterat
         message = (
             f"Groups take up {exposure} and keep it, so this is a difference in differences: each exposed row is set "
             "against what the unexposed rows of its group and its period predict. That assumes that the groups would "
-            "otherwise have moved in parallel."
+            "otherwise have moved in parallel. Groups that were always exposed do not count."
         )
         yield Notice("difference_in_differences", message)
     if result.trended:
