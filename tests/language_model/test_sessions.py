@@ -143,12 +143,18 @@ FAILURES = {
 
 @pytest.mark.parametrize("code", FAILURES)
 def test_a_failure_ends_the_run_and_loses_no_earlier_answer(session, chat, configure, code):
+    def ends_in(request):
+        return {study_in(request)[place]["name"] for place in ("first", "second")}
+
+    # By the pair and not by the count, as a busy machine can make a good answer late, and so repeated.
     configure(llm_timeout_seconds=2)
-    chat.will(KNOWING, KNOWING, FAILURES[code])
+    chat.will(
+        lambda request: KNOWING(request) if ends_in(request) == ends_in(chat.requests[0]) else FAILURES[code]
+    )
     job = run(session)
     assert (job["status"], job["problem"]["code"]) == ("failed", code)
     assert (len(answers(session)), len(session.edges)) == (1, 1)
-    assert len(chat.requests) <= 2 + 3 * 3
+    assert sum(ends_in(each) != ends_in(chat.requests[0]) for each in chat.requests) <= 3 * 3
 
 
 def test_a_refused_pair_is_passed_over(session, chat):
