@@ -60,13 +60,28 @@ class Model:
         data = self.data.conditions.pooled if self.data.conditions else self.data
         # Where this changes nothing the model stays equal, and is not sampled twice.
         model = replace(self, data=data, pooled=False, doubts_slow_pairs=data.by_chance is None)
+        later = self._later_than(exposure)
         said = [each for each in self.statements if {each.x, each.y} == {exposure, outcome}]
         sure = any(each.edge == (exposure, outcome) and each.conviction == 1 for each in said)
-        if not (sure and all(each.allows((exposure, outcome)) for each in said)):
-            return model
-        knowledge = replace(self.knowledge, forbidden=self.knowledge.forbidden | {(outcome, exposure)})
-        premise = Statement("", outcome, exposure, "x_does_not_cause_y", decided=True)
-        return replace(model, knowledge=knowledge).conditioned_on([premise])
+        if sure and all(each.allows((exposure, outcome)) for each in said):
+            forbidden = self.knowledge.forbidden | {(outcome, exposure)}
+            model, later = (
+                replace(model, knowledge=replace(self.knowledge, forbidden=forbidden)),
+                [*later, outcome],
+            )
+        return model.conditioned_on(
+            Statement("", each, exposure, "x_does_not_cause_y", decided=True) for each in later
+        )
+
+    def _later_than(self, name: str) -> list[str]:
+        """A certain order forbids only edges. These could still reach `name`, through variables that have no place."""
+        names, at = self.data.names, self.data.index.get(name)
+        if at is None:
+            return []
+        later = back_in_time(self.orders, names, self.knowledge.parts)[:, at]
+        if not (self.allowed[later].any(axis=0) & self.allowed[:, at] & ~later).any():
+            return []
+        return [names[each] for each in np.flatnonzero(later)]
 
     def encoded(self, statement: Statement) -> tuple[int, int, list[Claim]]:
         """The pair's numbers, lower first, and what is claimed of them in that order."""
