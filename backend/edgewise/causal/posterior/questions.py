@@ -24,6 +24,9 @@ REACH = 0.45
 UNRELATED = 0.15
 """Nobody is asked about a pair that is less likely than this to be related at all."""
 
+STRAY = 0.01
+"""Nor about one whose Gini impurity is under this. Whether a few draws in a thousand dissent is the sampler's luck."""
+
 GOOD_ACCURACY = 0.8
 NOTICEABLE = 0.03
 
@@ -131,7 +134,7 @@ def _open_pairs(posterior: Posterior, closed: Set[Pair]) -> Flags:
 
 def _candidates(posterior: Posterior, is_open: Flags) -> tuple[Numbers, Numbers]:
     of_relation, of_edge = gini_impurity(posterior.ancestry), gini_impurity(posterior.edges)
-    return _most((of_relation * (0.5 + of_edge)).round(9), is_open & (of_relation > 0), MOST_CANDIDATES)
+    return _most((of_relation * (0.5 + of_edge)).round(9), is_open & (of_relation > STRAY), MOST_CANDIDATES)
 
 
 def gini_impurity(one_way: Floats) -> Floats:
