@@ -67,7 +67,7 @@ $(UV):
 .venv/runtime: pyproject.toml requirements/runtime.txt requirements/page.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python .tools/uv/bin/python .venv
 	$(UV) pip install --compile-bytecode --python .venv -r requirements/runtime.txt -r requirements/page.txt -e .
-	@echo "Compiling the sampler, once."
+	@echo "Compiling the sampler and the statistics, once."
 	@"$(BIN)/python" -m edgewise.causal.posterior.inference
 	@touch $@
 
