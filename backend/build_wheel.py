@@ -1,4 +1,4 @@
-"""The hatch hook that builds two things into a wheel: the page, and the machine code of the sampler and the statistics."""
+"""The hatch hook that builds two things into a wheel: the page, and the machine code that numba compiles."""
 
 import os
 import shutil

@@ -5,11 +5,13 @@ Python or numba it is not found, and the function is compiled on its first call.
 """
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import from_dtype, njit, types
+from numba import config, from_dtype, njit, types
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,8 +36,16 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 def kept_on_disk(function: Any) -> Any:
     """For a numba function, in place of `cache=True`."""
-    function._cache = _Cache(function.__wrapped__)
+    try:
+        function._cache = _Cache(function.__wrapped__)
+    except RuntimeError:
+        # A read-only install with no home folder. numba needs somewhere to write even to read the wheel's code.
+        config.CACHE_DIR = _scratch().name
+        function._cache = _Cache(function.__wrapped__)
     return function
+
+
+_scratch = cache(TemporaryDirectory[str])
 
 
 def compiled(function: Function) -> Function:

@@ -1,5 +1,9 @@
 """The compiled code, against least squares on the rows."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -85,3 +89,18 @@ def test_terms_are_those_of_forward_selection_by_bic(seed):
         usable = [term for term in terms if family[list(term.variables)].all()]
         expected = forward_by_bic(rows, response, np.flatnonzero(family).tolist(), usable)
         assert taken.tolist() == [term in expected for term in terms]
+
+
+def test_compiled_code_runs_where_no_folder_can_be_written(tmp_path):
+    (tmp_path / "__pycache__").touch()
+    (tmp_path / "doubling.py").write_text(
+        "from edgewise.causal.precompiled import compiled\n\n@compiled\ndef doubled(x):\n    return 2 * x\n"
+    )
+    nowhere = str(tmp_path / "doubling.py")
+    environment = {
+        "HOME": nowhere,
+        "XDG_CACHE_HOME": nowhere,
+        "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path]),
+    }
+    program = [sys.executable, "-c", "import doubling; print(doubling.doubled(21))"]
+    assert subprocess.check_output(program, env=environment, text=True) == "42\n"

@@ -8,12 +8,9 @@ The code is compiled because an edit makes a hundred small regressions, each of 
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from edgewise.causal.precompiled import INTEGER, array_of, compiled_for, vectorised
-from edgewise.causal.statistics.arrays import Flags, Floats, Ints
-
-Singles = NDArray[np.float32]
+from edgewise.causal.statistics.arrays import Flags, Floats, Ints, Singles
 
 JITTER = 1e-12
 """Lets a Cholesky factor pass through collinear columns."""

@@ -5,12 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from edgewise.causal.estimation.problem import Column
-from edgewise.causal.statistics.arrays import Floats, thinned
+from edgewise.causal.statistics.arrays import Floats, Singles, thinned
 
-Singles = NDArray[np.float32]
 Term = tuple[int, ...]
 """A product of basis functions, by their places in a `Basis`."""
 

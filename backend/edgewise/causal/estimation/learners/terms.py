@@ -4,9 +4,9 @@ import numpy as np
 from scipy.special import chdtri
 
 from edgewise.causal.dependence import Dependence
-from edgewise.causal.estimation.learners.basis import Basis, Singles, Term
+from edgewise.causal.estimation.learners.basis import Basis, Term
 from edgewise.causal.estimation.least_squares import Design
-from edgewise.causal.statistics.arrays import Floats, largest_first
+from edgewise.causal.statistics.arrays import Floats, Singles, largest_first
 from edgewise.causal.statistics.encoding import whitening
 
 ROUNDS = 4
