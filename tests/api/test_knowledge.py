@@ -67,6 +67,15 @@ def test_a_contradiction_is_refused_by_name(api, knowledge, named):
     assert named in refused(start(api, "A; B; C").change("PUT", "/knowledge", **knowledge))
 
 
+def test_the_guess_that_a_column_is_a_transform_gives_way_to_a_drawn_edge(api):
+    session = start(api, table("a -> b", rows=100).eval("grown = exp(b)"))
+    assert session.get("/knowledge")["computed"] == {"grown": ["b"]}
+    session.draw("grown -> b")
+    assert (session.edges, session.get("/knowledge")["computed"]) == ({"grown>b"}, {})
+    ok(session.change("POST", "/undo"))
+    assert session.get("/knowledge")["computed"] == {"grown": ["b"]}
+
+
 def test_a_total_cannot_affect_its_parts_until_the_data_say_otherwise(api):
     frame = table("a -> b", rows=100).eval("total = a + b")
     session = start(api, frame)

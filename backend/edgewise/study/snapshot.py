@@ -70,6 +70,14 @@ class Snapshot:
             for node in nodes
             if node.parts
         }
+        for node in nodes:
+            # That a cut or a transform was computed from its number is a guess, which gives way to a drawn edge.
+            if (
+                len(node.parts) == 1
+                and not node.declared
+                and (node.name, names.get(node.parts[0])) in self.graph.edges
+            ):
+                del parts[node.name]
         required = {(part, node.name) for node in nodes if node.declared for part in parts.get(node.name, ())}
         return replace(stated, parts=parts, required=stated.required | required) if parts else stated
 
