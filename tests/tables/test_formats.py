@@ -178,6 +178,11 @@ def test_parquets_categories_are_their_names_and_never_their_numbers():
     assert list(read(content, read_as={"x": "number"}).cells("x").values[[0, 2, 3]]) == [40, 10, 9]
 
 
+def test_a_plain_reading_leaves_a_duration_in_its_files_ticks():
+    file = pd.DataFrame({"x": pd.to_timedelta([1, 2, 3], "D").as_unit("s")}).to_parquet()
+    assert read(file, plain=True).description.columns[0].unit is None
+
+
 @pytest.mark.parametrize("resolution", ["s", "us", "ns"])
 def test_a_duration_has_a_unit(resolution):
     table = read(pd.DataFrame({"x": pd.to_timedelta([12, 72, None], "h").as_unit(resolution)}).to_parquet())

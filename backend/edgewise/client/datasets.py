@@ -119,7 +119,9 @@ def _storable(cells: "Series[Any]") -> "Series[Any]":
     if isinstance(kind := cells.dtype, pd.CategoricalDtype) and not (
         kind.ordered and kind.categories.dtype.kind in "if"
     ):
-        return cells.cat.rename_categories(str)
+        # 1 and "1" are one level as text.
+        levels = pd.CategoricalDtype(kind.categories.map(str).unique(), kind.ordered)
+        return cells.astype(object).map(str, na_action="ignore").astype(levels)
     if kind.kind == "c":
         detail = (
             f"{cells.name} holds complex numbers. Give their real part or their size, or drop the column."

@@ -55,7 +55,9 @@ class ReadOptions(SpecPart):
     frequency: Name | None = Field(
         None, description="The column that says how many cases each row stands for"
     )
-    plain: bool = Field(False, description="Look for no units, limits, codes or matrix of covariances")
+    plain: bool = Field(
+        False, description="Look for no units, limits, codes, quarters, serial dates or matrix of covariances"
+    )
     read_as: dict[Name, Literal["number", "time", "text"]] = {}
     not_missing: dict[Name, tuple[Text, ...]] = Field({}, description="Markers that are values, by column")
     missing: dict[Name, tuple[Text, ...]] = Field({}, description="Further markers, by column")

@@ -27,20 +27,20 @@ def read_parquet(source: Source) -> RawTable:
             )
         return RawTable(
             [
-                _column(field.name, cells)
+                _column(field.name, cells, source.options.plain)
                 for field, cells in zip(table.schema, table.columns, strict=True)
                 if field in flat
             ]
         )
 
 
-def _column(name: str, cells: Array) -> RawColumn:
+def _column(name: str, cells: Array, plain: bool) -> RawColumn:
     column = RawColumn("" if name.startswith("__index_level_") else name, cells, literal=True)
     if pa.types.is_dictionary(cells.type):
         levels = cells.unify_dictionaries().combine_chunks().dictionary.cast(pa.string()).to_pylist()
         column.cells, column.ordered = cells.cast(pa.string()), cells.type.ordered
         column.value_labels = {level: level for level in levels}
-    elif pa.types.is_duration(cells.type):
+    elif pa.types.is_duration(cells.type) and not plain:
         seconds = floats(cells.cast(pa.int64())) / _TICKS_A_SECOND[cells.type.unit]
         column.unit, length = ("days", DAY) if (abs(seconds) >= DAY).any() else ("s", 1)
         column.cells = pa.chunked_array([seconds / length])
