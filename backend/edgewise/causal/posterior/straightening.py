@@ -55,7 +55,8 @@ def _strength(model: FamilyModel, n: float, child: int, parents: list[int], pare
 
 def _rescaled(slopes: Floats, owners: Ints, strengths: list[float], causes: Floats, noise: Floats) -> Floats:
     """The slopes, with each parent's scaled to its strength under these covariances of the causes and the noise."""
-    precision, slopes = np.linalg.inv(causes), slopes.copy()
+    # Along a chain of determined variables, the rebuilt ones become collinear to the last digit.
+    precision, slopes = np.linalg.inv(causes + RIDGE**2 * np.diag(causes.diagonal())), slopes.copy()
     for parent, strength in enumerate(strengths):
         own = owners == parent
         explained = slopes[own].T @ np.linalg.solve(precision[np.ix_(own, own)], slopes[own])
