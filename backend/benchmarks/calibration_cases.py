@@ -111,6 +111,16 @@ def _poisson_quantile(share: Floats, mean: Floats) -> Floats:
     return np.asarray((terms.cumsum(axis=0) < share).sum(axis=0), float)
 
 
+def surveyed(case: Case, rng: np.random.Generator, link: float) -> Sample:
+    """Rows with a high x, and those with a high y, are sampled more often. The weights span a factor of ten."""
+    samples = [case(rng, link) for _ in range(5)]
+    values = np.vstack([each.values for each in samples])
+    high = values[:, :2] > np.nanmedian(values[:, :2], axis=0)
+    chance = np.array([0.2, 0.8, 1])[high.sum(axis=1)] * rng.uniform(0.5, 1, len(values))
+    rows = np.flatnonzero(rng.random(len(values)) < chance)[:ROWS]
+    return Sample(samples[0].variables, values[rows], weights=1 / chance[rows])
+
+
 CASES: dict[str, Case] = {
     "independent rows": numbers,
     "lag-1 correlation 0.5": partial(numbers, autocorrelation=0.5),
@@ -129,6 +139,10 @@ CASES: dict[str, Case] = {
     "the same, categorical with continuous": partial(
         missing_completely_at_random, partial(types, "categorical", "continuous")
     ),
+    "a survey": partial(surveyed, numbers),
+    "a survey, 10% missing": partial(missing_completely_at_random, partial(surveyed, numbers)),
+    "a survey, ordinal with continuous": partial(surveyed, partial(types, "ordinal", "continuous")),
+    "a survey, categorical with categorical": partial(surveyed, partial(types, "categorical", "categorical")),
     "saturating cause, marked as curved": saturating,
     **{name: partial(siblings, shape) for name, shape in SHAPES.items()},
 }

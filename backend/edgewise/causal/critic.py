@@ -92,7 +92,14 @@ class Critic:
         self.n_rows = statistics.n_rows
         self.notices = statistics.notices
         self._is_number = np.array([variable.type == "continuous" for variable in statistics.variables])
-        self._scorer = Scorer(statistics, self.model, statistics.blocks, statistics.varies, statistics.labels)
+        self._scorer = Scorer(
+            statistics,
+            self.model,
+            statistics.blocks,
+            statistics.block_rows,
+            statistics.varies,
+            statistics.labels,
+        )
         self._moment_test = MomentTest(statistics)
         self._pairs = PairTester(self.names)
         on_rows = _once(lambda: RowTest(self.fits()))

@@ -19,7 +19,8 @@ def judge_on_locked_rows(
     `forms` are the scales and terms that were chosen on the working rows.
     """
     values = np.vstack([working.values, locked.values])
-    both = replace(working, values=values, time_series=False, runs=None, times=None)
+    weights = None if working.weights is None else np.append(working.weights, np.asarray(locked.weights))
+    both = replace(working, values=values, weights=weights, time_series=False, runs=None, times=None)
     split = Split(
         "blocks", np.repeat([0, 1], [len(working.values), len(locked.values)]), ("working", "locked")
     )

@@ -35,7 +35,8 @@ def resample(sample: Sample, length: int, rng: np.random.Generator) -> Sample:
     """The sample drawn anew with replacement, as `Dependence.resample` draws its rows."""
     rows, runs = Dependence.among(sample).resample(rng, length)
     times = None if sample.times is None else sample.times[rows]
-    return replace(sample, values=sample.values[rows], runs=runs, times=times)
+    weights = None if sample.weights is None else sample.weights[rows]
+    return replace(sample, values=sample.values[rows], weights=weights, runs=runs, times=times)
 
 
 def votes_of(sample: Sample, forms: Forms, knowledge: Knowledge, options: Options) -> Votes:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.stats import jarque_bera
 
 from edgewise.causal.statistics.arrays import Floats
+from edgewise.causal.statistics.sampling_weights import representative
 from edgewise.discovery.notices import SearchNotice, curves_ignored
 from edgewise.discovery.search_problem import SearchProblem, SearchResult
 from edgewise.problems import Invalid
@@ -26,7 +27,7 @@ def standardised_rows(problem: SearchProblem, title: str) -> Floats:
             f"{title} takes only continuous variables, so it cannot use {listing(unfit)}. "
             "Leave those out, or use another algorithm.",
         )
-    values = problem.critic.rows().values
+    values = (sample := problem.critic.rows()).values
     complete = np.flatnonzero(np.isfinite(values).all(axis=1))
     if len(complete) < len(problem.nodes) + 3:
         raise Invalid(
@@ -34,6 +35,7 @@ def standardised_rows(problem: SearchProblem, title: str) -> Floats:
             f"{title} needs at least {len(problem.nodes) + 3} complete rows for these variables, and there are "
             f"{len(complete)}. Choose fewer variables, or use tabu search.",
         )
+    complete = representative(sample, complete, len(complete))
     if len(complete) > MOST_ROWS:
         complete = complete[np.linspace(0, len(complete) - 1, MOST_ROWS).astype(int)]
     rows = values[complete[:, None], problem.columns]

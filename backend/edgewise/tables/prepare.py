@@ -92,7 +92,7 @@ def prepare_selection(columns: Columns, selection: Selection, max_variables: int
         )
         notices.append(Notice("baseline_rows", message))
     weights = sampling_weights(columns, both)
-    notices += weights_notices(columns)
+    notices += weights_notices(columns, weights)
     if spec.left_out:
         notices.append(Notice("left_out", f"Left out: {listing(block.label for block in spec.left_out)}."))
     preparation = Preparation(

@@ -196,7 +196,7 @@ class DataSpec(SpecPart):
     group_by: tuple[Name, ...] | None = Field(
         None, max_length=10, description="Site, subject or the like. Default: found in the table. [] is none"
     )
-    weights: Name | None = Field(None, description="The column of sampling weights, for effects")
+    weights: Name | None = Field(None, description="The column of sampling weights")
     left_out: tuple[LeftOut, ...] = Field((), max_length=200)
     locked_share: float = Field(0, ge=0, le=0.5, description="Rows kept for the final check")
     lock_version: Literal[1, 2] = Field(2, description="1 locks the rows that Edgewise 0.1 locked")

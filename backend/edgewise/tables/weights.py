@@ -5,6 +5,7 @@ import numpy as np
 from edgewise.problems import Invalid, Notice
 from edgewise.tables.columns import Columns
 from edgewise.tables.table import Floats, Rows
+from edgewise.wording import counted
 
 
 def sampling_weights(columns: Columns, rows: Rows) -> Floats | None:
@@ -20,8 +21,10 @@ def sampling_weights(columns: Columns, rows: Rows) -> Floats | None:
     return np.asarray(weights / weights.max())
 
 
-def weights_notices(columns: Columns) -> list[Notice]:
-    message = (
-        f"Effects and coefficients are weighted by {columns.spec.weights}. Tests and fit count each row once."
-    )
-    return [Notice("weights", message)] if columns.spec.weights else []
+def weights_notices(columns: Columns, weights: Floats | None) -> list[Notice]:
+    if weights is None:
+        return []
+    message = f"Tests, fit and effects are weighted by {columns.spec.weights}, to describe the population."
+    if without := int(np.count_nonzero(weights == 0)):
+        message += f" That leaves out {counted(without, 'row')} with no weight."
+    return [Notice("weights", message)]

@@ -107,7 +107,7 @@ class Data:
         tables = correlations.tables or no_tables(count)
         numbers = np.array([critic.variables[node].type == "continuous" for node in order])
         noise, kept, entropies = None, critic.statistics.kept, critic.statistics.entropies[order]
-        if terms and kept.size:
+        if terms and kept.size and critic.statistics.weights_share is None:
             columns = np.concatenate(blocks)
             spread = np.sqrt(np.maximum(critic.statistics.covariance.diagonal()[columns, None], JITTER))
             rows = whitening_of_blocks(correlations.matrix, blocks) @ (kept[columns] / spread)

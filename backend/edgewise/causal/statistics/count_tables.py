@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgewise.causal.sample import Sample
-from edgewise.causal.statistics.arrays import Flags, Ints, thinned
+from edgewise.causal.statistics.arrays import Flags, Ints
 from edgewise.causal.statistics.encoding import classes
 from edgewise.causal.statistics.level_imputation import MISSING, imputed
+from edgewise.causal.statistics.sampling_weights import representative
 from edgewise.causal.statistics.table_evidence import full_table_evidence, table_evidence
 
 MOST_ROWS = 20_000
@@ -18,7 +19,7 @@ MOST_ROWS = 20_000
 
 def level_codes(sample: Sample, rows: Ints) -> NDArray[np.int16]:
     """[variable, row], 0 for a number. Empty unless two variables have levels. Missing levels are imputed."""
-    values = sample.values[rows[thinned(len(rows), MOST_ROWS)]].T
+    values = sample.values[representative(sample, rows, MOST_ROWS)].T
     with_levels = [position for position, each in enumerate(sample.variables) if each.type != "continuous"]
     if len(with_levels) < 2:
         return np.empty((0, 0), np.int16)

@@ -55,7 +55,8 @@ def diagnose(
     # Halves of whole groups can differ as the groups do, which no removal of edges would mend.
     if statistics.split_kind != "halves" or statistics.strata:
         varies = np.tile(statistics.varies.any(axis=0), (2, 1))
-        halves = Scorer(statistics, model, statistics.halves, varies, ("", "")).score(families)
+        sizes = np.rint(statistics.halves[:, -1, -1]).astype(int)
+        halves = Scorer(statistics, model, statistics.halves, sizes, varies, ("", "")).score(families)
     if _falls_short(halves, _KEPT_BY_HALVES):
         return _overfitting(halves, families, statistics.n_rows)
 
@@ -69,11 +70,13 @@ def diagnose(
             return _unlike_groups(score, halves)
     elif len(score.blocks) > 2 and failing.any():
         worst = int(np.argmax((losses * failing).max(axis=0)))
-        block = int(np.flatnonzero(statistics.blocks[:, -1, -1])[worst])
+        block = int(np.flatnonzero(statistics.block_rows)[worst])
         # A drifting block also spoils the others' training, so they are judged without it.
-        others = statistics.blocks.copy()
-        others[block] = 0
-        rest = Scorer(statistics, model, others, statistics.varies, statistics.labels).score(families)
+        sizes = statistics.block_rows.copy()
+        sizes[block] = 0
+        rest = Scorer(
+            statistics, model, statistics.blocks, sizes, statistics.varies, statistics.labels
+        ).score(families)
         stands_out = losses[:, worst].max() > _STANDS_OUT * np.median(_losses(rest).max(axis=0))
         if stands_out and not _most_blocks_fall_short(rest):
             return _drift(

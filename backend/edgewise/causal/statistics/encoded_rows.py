@@ -13,6 +13,7 @@ from edgewise.causal.statistics.arrays import Flags, Floats, Ints, thinned
 from edgewise.causal.statistics.encoding import Encoding, encode
 from edgewise.causal.statistics.forms import Forms
 from edgewise.causal.statistics.missing_values import MOST_STEPS, MissingValueModel
+from edgewise.causal.statistics.sampling_weights import representative, weights_of
 from edgewise.causal.statistics.scales import choose_scales, encode_on
 from edgewise.causal.statistics.screening import Screening, screening_rows
 from edgewise.causal.statistics.terms import Columns, TermEncoder, TermEncoding
@@ -29,11 +30,12 @@ _MOST_TERM_COLUMNS_IF_SLOW, _ROWS_A_COLUMN_IN_EM = 200, 5
 
 
 def rows_used(sample: Sample) -> Flags:
-    """The complete rows where that is nearly all of them, otherwise every row that has a value."""
+    """Of the rows with any weight: the complete ones where that is nearly all, otherwise all that have a value."""
     missing = np.isnan(sample.values)
-    complete = np.asarray(~missing.any(axis=1))
-    enough = complete.sum() >= ENOUGH_COMPLETE * len(complete)
-    return complete if enough else np.asarray(~missing.all(axis=1))
+    counted = np.ones(len(missing), bool) if sample.weights is None else sample.weights > 0
+    complete = np.asarray(counted & ~missing.any(axis=1))
+    enough = complete.sum() >= ENOUGH_COMPLETE * counted.sum()
+    return complete if enough else np.asarray(counted & ~missing.all(axis=1))
 
 
 class EncodedRows:
@@ -47,6 +49,8 @@ class EncodedRows:
         self.sample = sample
         self.used = rows_used(sample)
         self.rows = np.flatnonzero(self.used)
+        self.weights = weights_of(sample, self.rows)
+        """Of `rows`."""
         variables = sample.variables
         choosing = forms is None and sample.relations == "flexible" and bool(variables and len(self.rows))
         forms = Forms(choose_scales(variables, self._few_values)) if choosing else forms or Forms()
@@ -69,7 +73,8 @@ class EncodedRows:
         terms = (
             replace(term, columns=tuple(range(*ends[at : at + 2]))) for at, term in enumerate(forms.terms)
         )
-        self.forms = replace(forms, terms=tuple(terms))
+        uneven = forms.uneven if self.weights is None else tuple(range(len(variables)))
+        self.forms = replace(forms, terms=tuple(terms), uneven=uneven)
         self.width: int = ends[-1]
 
     def columns(self, rows: Ints) -> Floats:
@@ -77,12 +82,13 @@ class EncodedRows:
         return np.vstack([*self._lines(own), *(term.columns(own) for term in self.term_encodings)]).T
 
     def missing_value_model(self) -> MissingValueModel:
-        few = self.rows[thinned(len(self.rows), _WARM_UP_ROWS)]
+        few = representative(self.sample, self.rows, _WARM_UP_ROWS)
         model = MissingValueModel.of(columns := self.columns(few), sum(self.widths))
         if len(few) == len(self.rows):
             return model.less_biased(columns)
         steps = int(np.clip(_ROWS_IN_ALL_STEPS // len(self.rows), _FEWEST_STEPS, MOST_STEPS))
-        return model.fitted(lambda: map(self.columns, chunks(self.rows)), sum(self.widths), steps)
+        rows = representative(self.sample, self.rows, len(self.rows))
+        return model.fitted(lambda: map(self.columns, chunks(rows)), sum(self.widths), steps)
 
     def _own(self, values: Floats) -> Columns:
         return [encoding.columns(each).T for encoding, each in zip(self.encodings, values, strict=True)]

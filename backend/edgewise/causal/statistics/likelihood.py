@@ -53,7 +53,7 @@ class Likelihood:
     def effective_n(self) -> float:
         """The effective sample size of a typical pair of variables, given all the others."""
         statistics = self._statistics
-        share = float(np.median(statistics.together)) / statistics.n_rows
+        share = float(np.median(statistics.together)) / statistics.n_rows * (statistics.weights_share or 1)
         if self._weight and statistics.strata:
             share *= self._weight.share * (statistics.strata.sizes.sum() + 1) / statistics.n_rows
         return max(statistics.n_rows * share, min(statistics.n_rows, 10.0))

@@ -38,8 +38,8 @@ class MissingValueModel:
         moments = filled.T @ filled / n + np.diag(np.append(missing.mean(axis=0), 0)) + _ridge(width, n)
         return _model_of(moments).fitted(lambda: [columns], n_lines)
 
-    def fill(self, columns: Floats) -> tuple[Floats, Floats]:
-        """The rows with their missing values filled in, and the summed covariance of what was filled in."""
+    def fill(self, columns: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+        """The rows with their missing values filled in, and the weighted sum of those values' covariances."""
         width = len(self.mean)
         missing = np.isnan(columns)
         centred = np.where(missing, 0, columns - self.mean)
@@ -51,16 +51,14 @@ class MissingValueModel:
             for rows in np.array_split(alike, min(len(alike), 1 + len(alike) * count**2 // _BATCH_CELLS)):
                 absent = (np.flatnonzero(missing[rows]) % width).reshape(len(rows), count)
                 keys = absent.view(f"V{absent.itemsize * count}").ravel()
-                _, first, pattern, repeats = np.unique(
-                    keys, return_index=True, return_inverse=True, return_counts=True
-                )
+                _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
                 cells = absent[first, :, None] * width + absent[first, None, :]
                 halves = _half_inverses(self.precision.take(cells))
                 own, pulls = halves[pattern], pull[rows[:, None], absent]
                 centred[rows[:, None], absent] = (
                     -(own @ pulls[:, :, None])[:, :, 0] - (pulls[:, None] @ own)[:, 0]
                 )
-                halves *= repeats[:, None, None]
+                halves *= np.bincount(pattern, None if weights is None else weights[rows])[:, None, None]
                 unknown += np.bincount(cells.ravel(), halves.ravel(), width * width)
         half = unknown.reshape(width, width)
         return centred + self.mean, half + half.T

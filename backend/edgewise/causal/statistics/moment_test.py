@@ -122,9 +122,11 @@ class MomentTest:
         total = explained + left
 
         rows = statistics.together[x, y]
-        share = np.ones(len(y))
+        # Kish's share is only a first guess at what weights cost. The robust variance measures it for each pair.
+        kish = statistics.weights_share or 1
+        share = np.full(len(y), kish, float)
         if statistics.unknown.size:
-            share = self._known_share(columns, count, x, y)
+            share *= self._known_share(columns, count, x, y)
         scale = residual_df = (n - rank) * share - df - 1
         testable = (df > 0) & (total > REDUNDANT) & (residual_df >= 1)
         if strata := statistics.strata:
@@ -144,7 +146,7 @@ class MomentTest:
         )
 
         def log_p() -> Floats:
-            return log_p_of_f(left / (left + robustly * (scale / residual_df)), df, residual_df)
+            return log_p_of_f(left / (left + robustly * (scale / kish / residual_df)), df, residual_df)
 
         if (later := uneven & ~at_once).any() and (later := later & (log_p() < hopeless)).any():
             robustly[later] = regress(columns[later], count, later[later])[3]

@@ -80,6 +80,11 @@ class End:
         """[column, row], in `units`."""
         return np.asarray(self.units.T @ self.residuals.at(self.rows, self._patterns))
 
+    @cached_property
+    def distances(self) -> Floats:
+        """[row]: the squared Mahalanobis length of its residuals."""
+        return np.asarray(np.square(self.axes.T @ self.residuals.at(self.rows, self._patterns)).sum(axis=0))
+
     def covariance(self, part: slice, precision: type = float) -> Floats:
         """[upper triangle, pattern], in `units`, for a slice of the patterns."""
         if not self.residuals.is_category:

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from edgewise.causal.dependence import Dependence
 from edgewise.causal.sample import Sample
-from edgewise.causal.statistics.arrays import Flags, Floats, Ints, thinned
+from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 from edgewise.causal.statistics.encoded_rows import EncodedRows
 from edgewise.causal.statistics.encoding import classes
 from edgewise.causal.statistics.forms import Forms, Scale
 from edgewise.causal.statistics.patterns import Patterns, patterns_of
+from edgewise.causal.statistics.sampling_weights import representative
 from edgewise.causal.statistics.scales import Rescaling, rescaling
 
 MOST_ROWS = 50_000
@@ -58,7 +59,9 @@ class ResidualFits:
     def __init__(self, sample: Sample, forms: Forms) -> None:
         encoded = EncodedRows(sample, forms)
         self.forms, self._term_encodings = forms, encoded.term_encodings
-        rows = encoded.rows[thinned(len(encoded.rows), MOST_ROWS)]
+        rows = representative(sample, encoded.rows, MOST_ROWS)
+        self.origins = None if encoded.weights is None else rows
+        """Under sampling weights, each row's place in the sample. A heavy one is repeated."""
         self.variables = sample.variables
         self.dependence = Dependence.among(sample, rows)
         self.values = np.ascontiguousarray(sample.values[rows].T)

@@ -80,13 +80,15 @@ class RowTest:
             return untestable
         if not patterns.are_strata:
             statistic *= (n - rank) / n
+        weights_share = self._weights_share(first, second)
         canonical = first.axes.T @ products @ second.axes / n
         explained = float(np.vdot(canonical, canonical)) / min(canonical.shape)
         with_number = fits.forms.flexible and "continuous" in (fits.variables[x].type, fits.variables[y].type)
         if fits.dependence.kind == "independent" and not with_number:
-            log_p, share = log_p_of_chi_squared(statistic, df), 1.0
+            statistic *= (share := weights_share)
+            log_p = log_p_of_chi_squared(statistic, df)
         else:
-            found = self._effective_size(x, y, first, second, patterns)
+            found = self._effective_size(x, y, first, second, patterns).times(np.array([weights_share]))
             share = float(found.rows[0]) / (n - rank)
             statistic *= share
             # Pillai's F. The statistic cannot exceed the rows, so with few of them it is far from chi-squared.
@@ -98,15 +100,31 @@ class RowTest:
         sign = np.sign(products[0, 0]) if products.size == 1 else 1
         return sign * min(size, 1.0), log_p, n, n * min(share + (df + 1) / n, 1)
 
+    def _weights_share(self, first: End, second: End) -> float:
+        """One over the mean design effect of sampling weights: Rao and Scott's first-order correction.
+
+        A row that comes m times adds m² to the true variance and m to V, each times the size of its products.
+        """
+        if self._fits.origins is None:
+            return 1.0
+        origins = self._fits.origins[first.rows]
+        sizes = first.distances * second.distances + 1e-12
+        return float(sizes.sum() / (np.bincount(origins)[origins] @ sizes))
+
     def _effective_size(self, x: int, y: int, first: End, second: End, patterns: Patterns) -> EffectiveSize:
-        fits = self._fits
+        fits, rows = self._fits, first.rows
         if fits.dependence.kind == "independent":
-            df = len(first.rows) - patterns.rank - max(first.units.shape[1], second.units.shape[1])
+            df = len(rows) - patterns.rank - max(first.units.shape[1], second.units.shape[1])
             return EffectiveSize(*np.full((2, 1), max(df, 1.0)))
-        held = patterns.design[1:, patterns.of_row[first.rows]]
+        # A repeated row would pass for dependence, and `_weights_share` has allowed for it already.
+        once = slice(None) if fits.origins is None else np.unique(fits.origins[rows], return_index=True)[1]
+        held = patterns.design[1:, patterns.of_row[rows[once]]]
         of_groups = fits.marks_groups(x) or fits.marks_groups(y)
         among = fits.dependence.without_periods if fits.is_clock(x) or fits.is_clock(y) else fits.dependence
-        return effective_size_of_rows(among.take(first.rows), held, first.left, second.left, of_groups)
+        found = effective_size_of_rows(
+            among.take(rows[once]), held, first.left[:, once], second.left[:, once], of_groups
+        )
+        return found.times(np.array([len(rows) / held.shape[1]]))
 
 
 def _wald(first: End, second: End, products: Floats) -> tuple[float, float]:

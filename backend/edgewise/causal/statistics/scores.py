@@ -70,10 +70,12 @@ class Scorer:
         statistics: SufficientStatistics,
         model: FamilyModel,
         blocks: Floats,
+        rows: Ints,
         varies: Flags,
         labels: tuple[str, ...],
     ) -> None:
-        occupied = blocks[:, -1, -1] > 0
+        """The blocks with no `rows` are left out."""
+        occupied = rows > 0
         blocks, varies = (blocks, varies) if occupied.all() else (blocks[occupied], varies[occupied])
         self._statistics, self._model = statistics, model
         self._names = tuple(variable.name for variable in statistics.variables)
@@ -83,7 +85,7 @@ class Scorer:
         self._moments = np.empty((2, *blocks.shape))
         np.subtract(blocks.sum(axis=0), blocks, out=self._moments[TRAIN])
         self._moments[VALIDATION] = blocks
-        self._rows = self._moments[..., -1, -1].copy()
+        self._rows = np.array([rows.sum() - rows[occupied], rows[occupied]], float)
         means = centre(self._moments)
         variances = np.einsum("pbii->pbi", self._moments)
         self._totals = np.stack([variances[..., columns].sum(axis=-1) for columns in statistics.responses])

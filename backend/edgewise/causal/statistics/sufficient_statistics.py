@@ -19,6 +19,8 @@ from edgewise.causal.statistics.cautions import cautions
 from edgewise.causal.statistics.count_tables import level_codes
 from edgewise.causal.statistics.encoded_rows import EncodedRows, chunks
 from edgewise.causal.statistics.forms import Forms
+from edgewise.causal.statistics.missing_values import MissingValueModel
+from edgewise.causal.statistics.sampling_weights import kish_share
 from edgewise.checkpoints import checkpoint
 from edgewise.problems import Invalid, Notice
 from edgewise.wording import counted
@@ -46,7 +48,10 @@ class SufficientStatistics:
     widths: Ints
     entropies: Floats
     blocks: Floats
-    """[block, column, column]"""
+    """[block, column, column]. Any sampling weights have a mean of 1."""
+    block_rows: Ints
+    weights_share: float | None
+    """The share of the rows that their sampling weights leave effective. None unless `covariance` is weighted."""
     halves: Floats
     """The same for two random halves, which the diagnosis compares with."""
     varies: Flags
@@ -68,13 +73,13 @@ class SufficientStatistics:
     together: Floats
     """[variable, variable]: the rows that have both."""
     kept: NDArray[np.float32]
-    """[column, row]: a few centred rows, for the robust variance. Empty unless some variable is uneven."""
+    """[column, row]: a few centred rows, times the roots of their weights. Empty unless some variable is uneven."""
     codes: NDArray[np.int16]
     """[variable, row]: a few rows' levels, for tables of counts. Empty under linear relations."""
 
     @cached_property
     def n_rows(self) -> int:
-        return round(float(self.blocks[:, -1, -1].sum()))
+        return int(self.block_rows.sum())
 
     @cached_property
     def covariance(self) -> Floats:
@@ -110,7 +115,7 @@ class SufficientStatistics:
 
     def to_bytes(self) -> bytes:
         parts = [self.variables, self.split_kind, self.labels, self.notices, self.forms]
-        parts.append({name: getattr(self, name) for name in ("in_changes", "periods")})
+        parts.append({name: getattr(self, name) for name in ("in_changes", "periods", "weights_share")})
         header = json.dumps(parts, default=asdict)
         buffer = io.BytesIO()
         np.savez(buffer, allow_pickle=False, header=np.frombuffer(header.encode(), np.uint8), **self.arrays)
@@ -143,7 +148,7 @@ def centred(moments: Floats) -> Floats:
 
 def centre(moments: Floats) -> Floats:
     """Turn moments into covariances where they are, and give the means."""
-    moments /= np.maximum(moments[..., -1:, -1:], 1)
+    moments /= np.maximum(moments[..., -1:, -1:], 1e-300)
     means = moments[..., -1, :].copy()
     add_outer(moments, means, -1)
     return means
@@ -174,19 +179,15 @@ def read_moments(sample: Sample, split: Split, forms: Forms | None = None) -> Su
     cell_of_row = (2 * split.block_of_row + random_halves(len(sample.values)).block_of_row)[rows]
     order = np.argsort(cell_of_row, kind="stable")
     cells, starts = np.unique(cell_of_row[order], return_index=True)
-    for cell, members in zip(cells, np.split(rows[order], starts[1:]), strict=True):
+    for cell, members in zip(cells, np.split(order, starts[1:]), strict=True):
         block, half = divmod(cell, 2)
         for chunk in chunks(members):
             checkpoint()
-            columns, moments = encoded.columns(chunk), np.zeros_like(halves[0])
-            if model:
-                columns, moments[:-1, :-1] = model.fill(columns)
-                unknown += moments[:-1, :-1]
-            moments[:-1, :-1] += columns.T @ columns
-            moments[-1] = moments[:, -1] = np.append(columns.sum(axis=0), len(columns))
+            moments, of_missing = _moments(encoded, chunk, model)
+            unknown += of_missing
             blocks[block] += moments
             halves[half] += moments
-            values = sample.values[chunk]
+            values = sample.values[rows[chunk]]
             lowest[block] = np.fmin(lowest[block], np.fmin.reduce(values))
             highest[block] = np.fmax(highest[block], np.fmax.reduce(values))
 
@@ -213,6 +214,8 @@ def read_moments(sample: Sample, split: Split, forms: Forms | None = None) -> Su
         widths=np.array(encoded.widths),
         entropies=np.array([encoding.entropy for encoding in encoded.encodings]),
         blocks=blocks,
+        block_rows=np.bincount(split.block_of_row[rows], minlength=len(blocks)),
+        weights_share=None if encoded.weights is None or changes else kish_share(encoded.weights),
         halves=halves,
         varies=varies,
         strata=_padded(strata),
@@ -232,6 +235,19 @@ def read_moments(sample: Sample, split: Split, forms: Forms | None = None) -> Su
         codes=level_codes(sample, rows) if encoded.forms.flexible else np.empty((0, 0), np.int16),
         kept=_kept(encoded, filled, changes, blocks[:, -1].sum(axis=0) / len(rows)),
     )
+
+
+def _moments(encoded: EncodedRows, some: Ints, model: MissingValueModel | None) -> tuple[Floats, Floats]:
+    """Of some of the rows in use, and the part of that which lies in missing values."""
+    columns, moments = encoded.columns(encoded.rows[some]), np.zeros((encoded.width + 1,) * 2)
+    weights = None if encoded.weights is None else encoded.weights[some]
+    columns, unknown = model.fill(columns, weights) if model else (columns, np.zeros(()))
+    weighted = columns if weights is None else columns * weights[:, None]
+    moments[:-1, :-1] = weighted.T @ columns + unknown
+    moments[-1] = moments[:, -1] = np.append(
+        weighted.sum(axis=0), len(some) if weights is None else weights.sum()
+    )
+    return moments, unknown
 
 
 def _most_columns(sample: Sample, split: Split) -> int:
@@ -280,7 +296,10 @@ def _kept(
         centred = changes.columns(thinned(changes.dependence.n_rows, KEPT_ROWS))
         centred -= centred.mean(axis=0)
     else:
-        centred = filled(thinned(len(encoded.rows), KEPT_ROWS)) - mean[:-1]
+        some = thinned(len(encoded.rows), KEPT_ROWS)
+        centred = filled(some) - mean[:-1]
+        if encoded.weights is not None:
+            centred *= np.sqrt(encoded.weights[some, None])
     return centred.T.astype(np.float32, order="C")
 
 

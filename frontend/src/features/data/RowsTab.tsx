@@ -89,7 +89,7 @@ export function RowsTab({ spec, columns, change, found }: Editing & { found?: Sc
       </Section>
       <Section
         title="Sampling weights"
-        hint="From a survey: how many people each row stands for. Effects allow for them."
+        hint="From a survey: how many people each row stands for. Tests, fit and effects allow for them."
       >
         <div className={styles.fields}>
           <Select
