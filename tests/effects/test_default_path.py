@@ -1,5 +1,6 @@
 """From the question to the sentence, through the library, as a user would go."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -197,6 +198,45 @@ def test_the_sentence_names_the_level_and_a_target_that_moved(rng):
     ratio = contrast["risk_ratio"]["estimate"]
     assert contrast["e_value"]["estimate"] == pytest.approx(ratio + np.sqrt(ratio * (ratio - 1)))
     assert "poor_overlap" in codes(study.get("/effect", target="all"))
+
+
+@pytest.mark.parametrize("computed", ["logarithm", "cut", "sum"])
+def test_a_weak_effect_on_a_computed_outcome_is_not_adjusted_away(computed, rng):
+    x, z, noise, other = rng.standard_normal((4, 400))
+    part = 0.05 * x + z + noise
+    outcome = {"logarithm": np.log(part + 6), "cut": 1 * (part > 0), "sum": part + other}[computed]
+    rows = pd.DataFrame({"x": x, "z": z, "part": part, "other": other, "total": outcome})
+    study = edgewise.Study(rows)
+    study.accept_proposal()
+    assert ("part", "total") in study.graph.edges and ("x", "part") not in study.graph.edges
+    assert "part" not in study.get("/effect", exposure="x", outcome="total")["adjusted"]
+
+
+@pytest.mark.parametrize("graph", ["z -> dose -> y", "z -> dose; x -> y", "z -> x -> y"])
+def test_a_logged_exposure_and_its_number_count_as_one(graph, rng):
+    z, own, noise = rng.standard_normal((3, 1000))
+    x = 0.4 * (z + own)
+    rows = pd.DataFrame({"z": z, "dose": np.exp(x), "x": x, "y": 2 * x + z + noise})
+    answer = drawn(rows, f"{graph}; dose -> x; z -> y").get("/effect")
+    assert (answer["adjusted"], answer["valid"]) == (["z"], True)
+    assert "stand_in" in codes(answer)
+    assert answer["contrasts"][0]["adjusted"]["estimate"] == pytest.approx(2, abs=0.25)
+
+
+def test_the_baseline_of_a_change_is_still_adjusted_for(rng):
+    before, own, noise = rng.standard_normal((3, 500))
+    rows = pd.DataFrame({"before": before, "x": before + own, "after": own + noise})
+    change = {"name": "y", "kind": "difference", "columns": ["after", "before"]}
+    study = drawn(rows, "before -> x -> y; before -> y", variables=["before", "x", "y"], derived=[change])
+    assert study.get("/effect")["adjusted"] == ["before"]
+
+
+def test_a_certain_order_leaves_no_path_back_in_time_through_an_unplaced_variable():
+    study = edgewise.Study(table("late -> between -> early; other -> between", rows=3000))
+    study.answer_order("early", "late", confidence="certain")
+    study.accept_proposal()
+    assert not nx.has_path(study.graph, "late", "early")
+    assert nx.is_connected(nx.Graph(study.graph.edges))
 
 
 def test_sampling_weights_give_the_effect_in_the_population(rng):

@@ -42,7 +42,7 @@ def with_doubts(graph: Graph, hidden_causes: Iterable[Edge] = (), restored: Iter
 
 def flaw_in(graph: Graph, estimand: Estimand, adjusted: Collection[str]) -> Flaw | None:
     """What would be wrong with the set if this other graph were the true one."""
-    return flaw_of(replace(estimand, graph=graph), adjusted)
+    return flaw_of(estimand.on(graph), adjusted)
 
 
 def in_graph(estimand: Estimand, graph: Graph) -> Estimand:
@@ -52,7 +52,7 @@ def in_graph(estimand: Estimand, graph: Graph) -> Estimand:
         edge for edge in drawn.edges if edge[0] in drawn.latent or edge[1] in drawn.selected & drawn.latent
     }
     bidirected = graph.bidirected | drawn.bidirected
-    return replace(estimand, graph=replace(drawn, edges=graph.edges | kept, bidirected=bidirected))
+    return estimand.on(replace(drawn, edges=graph.edges | kept, bidirected=bidirected))
 
 
 def sets_across(

@@ -1,12 +1,13 @@
 """An effect that someone wants to know, and the parts of the graph that every criterion speaks of."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 from edgewise.causal.graph import Edge, Graph
 from edgewise.causal.hidden_causes import with_hidden_nodes
+from edgewise.causal.identification.stand_ins import merged
 
 EffectKind = Literal["total", "direct"]
 Variables = tuple[str, ...]
@@ -15,10 +16,23 @@ Variables = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Estimand:
+    """`originals` has, for an end that stands in for another variable, that variable. `graph` has the two merged."""
+
     graph: Graph
     exposure: str
     outcome: str
     effect: EffectKind = "total"
+    originals: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def on(self, graph: Graph) -> Self:
+        return replace(self, graph=merged(graph, self.originals))
+
+    @property
+    def original_ends(self) -> Edge:
+        """Where to look for the exposure and the outcome in a graph that has not been merged."""
+        return self.originals.get(self.exposure, self.exposure), self.originals.get(
+            self.outcome, self.outcome
+        )
 
     @cached_property
     def dag(self) -> Graph:

@@ -108,11 +108,11 @@ class Posterior:
     def proposal(self) -> Graph:
         """Each pair's likeliest state, which has the fewest expected errors; surest first.
 
-        An edge that would close a cycle is turned round if the pair is more likely joined than not.
+        An edge that would close a cycle, or a path back in time, is turned round if the pair is probably joined.
         """
         edges, names = self.edges, self.names
         likeliest = (edges > 1 - edges - edges.T) & (edges >= edges.T)
-        reaches = np.eye(len(names), dtype=bool)
+        reaches = np.eye(len(names), dtype=bool) | self.model.earlier
         chosen = []
         for source, target in sorted(np.argwhere(likeliest).tolist(), key=lambda ends: -edges[tuple(ends)]):
             if reaches[target, source] and edges[source, target] + edges[target, source] > 0.5:

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
 
-from edgewise.causal.graph import Pair
+from edgewise.causal.graph import Graph, Pair
 from edgewise.causal.knowledge import Knowledge
 from edgewise.causal.posterior.arrays import ACCURACIES, ANSWER, CONFOUNDABLE, FORBIDDEN, FREE, REQUIRED
 from edgewise.causal.posterior.data import Data
@@ -139,6 +140,20 @@ class Model:
         )
 
     @cached_property
+    def earlier(self) -> NDArray[np.bool_]:
+        """[x, y]: whether x certainly comes first. All false if that contradicts itself or the required edges."""
+        earlier = back_in_time(self.orders, self.data.names, self.knowledge.parts).T
+        return earlier if earlier.any() and _is_acyclic(earlier | self._required) else np.zeros_like(earlier)
+
+    def keeps_order(self, graph: Graph) -> bool:
+        """Whether no path of the graph leads back in time, as one through a variable with no place could."""
+        edges, index = self.earlier.copy(), self.data.index
+        for source, target in graph.edges:
+            if source in index and target in index:
+                edges[index[source], index[target]] = True
+        return _is_acyclic(edges)
+
+    @cached_property
     def _required(self) -> NDArray[np.bool_]:
         required, index = np.zeros((len(self.data.names),) * 2, bool), self.data.index
         for source, target in self.knowledge.required:
@@ -182,3 +197,7 @@ class Model:
             chances += (1 - chances) * self.data.by_chance
         x, y = np.nonzero(np.triu(chances, 1) * (np.maximum(self.edges, self.edges.T) == FREE))
         return np.array(np.rec.fromarrays([x, y, chances[x, y]]), CONFOUNDABLE)
+
+
+def _is_acyclic(edges: NDArray[np.bool_]) -> bool:
+    return bool(connected_components(edges, connection="strong")[0] == len(edges))

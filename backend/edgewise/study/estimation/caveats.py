@@ -38,6 +38,10 @@ def caveats(
 
 
 def _of_the_graph(snapshot: Snapshot, planned: Planned, result: Result) -> Iterator[Notice]:
+    for end, original in planned.estimand.originals.items():
+        yield Notice(
+            "stand_in", f"{end} is computed from {original} alone, so the two count as one variable here."
+        )
     validity = planned.chosen.validity
     if planned.flaw and validity is not None and validity >= 0.5:
         message = f"The set is valid in {validity:.0%} of the plausible graphs, but not in the one drawn."

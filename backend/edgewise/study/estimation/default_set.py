@@ -73,7 +73,8 @@ def default_set(snapshot: Snapshot, beliefs: Beliefs, estimand: Estimand) -> Cho
         return ChosenSet(adjusted, avoided=estimand.in_order({*best} - {*adjusted}))
     causes = beliefs.common_causes(estimand)
     affirmed = tuple(name for name in causes if name not in best and not plausible.follows(name))
-    best = estimand.in_order({*best, *affirmed, *_clocks_behind(snapshot, estimand)})
+    clocks = (name for name in _clocks(snapshot, estimand) if not plausible.follows(name))
+    best = estimand.in_order({*best, *affirmed, *clocks})
 
     def will_do(names: Collection[str]) -> bool:
         keeps_causes = all(name in names for name in causes if name in best)
@@ -87,17 +88,13 @@ def default_set(snapshot: Snapshot, beliefs: Beliefs, estimand: Estimand) -> Cho
     )
 
 
-def _clocks_behind(snapshot: Snapshot, estimand: Estimand) -> list[str]:
-    """The exposure's causes that tell a panel's time, unless all groups have one exposure at a time.
+def _clocks(snapshot: Snapshot, estimand: Estimand) -> list[str]:
+    """The variables that tell a panel's time, unless all groups have one exposure at a time.
 
-    A search looks for a year's line or curve, and so misses what each year does to the outcome of all groups.
+    A search looks for a year's line or curve, and so misses what each year does to all groups.
     """
-    critic, causes = snapshot.critic, estimand.graph.parents[estimand.exposure]
-    clocks = [
-        name
-        for name in estimand.adjustable.intersection(causes)
-        if critic.statistics.clocks[critic.index[name]]
-    ]
+    critic = snapshot.critic
+    clocks = [name for name in estimand.adjustable if critic.statistics.clocks[critic.index[name]]]
     if not clocks:
         return []
     sample = critic.rows()

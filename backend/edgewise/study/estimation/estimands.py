@@ -11,6 +11,7 @@ from edgewise.study.fields import Name
 from edgewise.study.inputs import Input
 from edgewise.study.snapshot import Snapshot
 from edgewise.study.state import ChosenEstimand, EstimatorName
+from edgewise.tables.spec import Combined
 
 
 class EffectQuery(Input):
@@ -44,7 +45,10 @@ class EffectQuery(Input):
     def estimand(self, snapshot: Snapshot) -> Estimand:
         query = self.filled(snapshot)
         assert query.exposure and query.outcome and query.effect
-        return Estimand(snapshot.graph, query.exposure, query.outcome, query.effect)
+        originals = _originals(snapshot, query.exposure, query.outcome)
+        return Estimand(snapshot.graph, query.exposure, query.outcome, query.effect, originals).on(
+            snapshot.graph
+        )
 
 
 class AdjustedQuery(EffectQuery):
@@ -89,6 +93,23 @@ class EstimateChoices(Input):
 
 class EstimateQuery(AdjustedQuery, EstimateChoices):
     pass
+
+
+def _originals(snapshot: Snapshot, exposure: str, outcome: str) -> dict[str, str]:
+    """For each end that is computed from one variable alone, that variable.
+
+    An exposure that is cut from a number keeps it apart: the number may be what decides who is treated.
+    """
+    parts = snapshot.knowledge.parts
+    found = {end: parts[end][0] for end in (exposure, outcome) if len(parts.get(end, ())) == 1}
+    if not found or len({exposure, outcome, *found.values()}) < 2 + len(found):
+        return {}
+    combined = {each.name for each in snapshot.state.data.derived if isinstance(each, Combined)}
+    return {
+        each.name: found[each.name]
+        for each in snapshot.variables
+        if each.name in found and each.source not in combined and (each.name == outcome or not each.levels)
+    }
 
 
 def chosen_ends(snapshot: Snapshot) -> tuple[str | None, str | None]:

@@ -45,7 +45,7 @@ def unconfirmed(
     stated = Graph.of(snapshot.graph.nodes, beliefs.affects)
     before, after = stated.ancestors([x]), stated.descendants([x, y])
     ends = {}
-    for name in index.keys() - {x, y} - after:
+    for name in index.keys() - {x, y, *planned.estimand.original_ends} - after:
         if name in before:
             if name not in plan.adjusted and model.allowed[index[name], index[y]]:
                 ends[name] = y

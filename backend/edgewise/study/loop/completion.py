@@ -21,7 +21,7 @@ GLARING = Thresholds(max_p=1e-6, min_effect=0.15)
 def completed(snapshot: Snapshot, proposal: Graph, posterior: Posterior) -> Graph:
     """Mend the strongest association first, by the change that adds least to the expected SHD, and test again.
 
-    No change goes against the knowledge, a hold, or an answer that the proposal bears out.
+    No change goes against the knowledge, a hold, a certain order, or an answer that the proposal bears out.
     """
     drawn, model, index = snapshot.graph, posterior.model, posterior.model.data.index
     hidden = {edge for edge in drawn.edges if drawn.latent.intersection(edge)}
@@ -39,7 +39,9 @@ def completed(snapshot: Snapshot, proposal: Graph, posterior: Posterior) -> Grap
         costs |= {edge: posterior.cost_of(edge) for edge in ((x, y), (y, x))}
         for source, target in sorted(costs, key=lambda edge: (costs[edge], -posterior.affects(edge))):
             other = graph.changed(add=[(source, target)], remove=[(target, source)])
-            legal = model.allowed[index[source], index[target]] and not other.cycle()
+            legal = (
+                model.allowed[index[source], index[target]] and not other.cycle() and model.keeps_order(other)
+            )
             if not (legal and all(statement.holds_in(other) for statement in standing)):
                 continue
             # Turns must make headway, or they could go on for ever.

@@ -55,14 +55,14 @@ function ProposalDialog({ onClose }: { onClose: () => void }) {
           such an edge points its likelier way. Left out, its association stays unexplained.
         </p>
       )}
-      <Button variant={open ? undefined : "primary"} isPending={busy} onPress={take(changes)}>
-        Accept {changes.length > 1 ? `all ${count(changes.length)} changes` : "the change"}
-      </Button>
       {open > 0 && settled.length > 0 && (
-        <Button variant="primary" isPending={busy} onPress={take(settled)}>
+        <Button isPending={busy} onPress={take(settled)}>
           Accept {count(settled.length, "settled change")}
         </Button>
       )}
+      <Button variant="primary" isPending={busy} onPress={take(changes)}>
+        Accept {changes.length > 1 ? `all ${count(changes.length)} changes` : "the change"}
+      </Button>
     </>
   );
   return (

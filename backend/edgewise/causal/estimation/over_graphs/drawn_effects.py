@@ -25,7 +25,7 @@ from edgewise.causal.sample import Sample
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints, thinned
 
 _MOST_DRAWS = 2000
-_MOST_DRAWS_WITH_HIDDEN_CAUSES = 300
+_MOST_SEARCHED_DRAWS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +61,15 @@ class DrawnEffects:
         No set has the variables that were `avoided` for their gaps.
         """
         anchor = plan.adjusted
-        hidden = (
-            estimand.graph.has_hidden_causes or estimand.graph.selected or posterior.trace.confounders.any()
+        graph = estimand.graph
+        searched = (
+            graph.has_hidden_causes
+            or graph.selected
+            or estimand.originals
+            or posterior.trace.confounders.any()
         )
-        draws = thinned(len(posterior.trace.score), _MOST_DRAWS_WITH_HIDDEN_CAUSES if hidden else _MOST_DRAWS)
-        sets, has_effect, identified = (_sets_by_search if hidden else _sets_by_formula)(
+        draws = thinned(len(posterior.trace.score), _MOST_SEARCHED_DRAWS if searched else _MOST_DRAWS)
+        sets, has_effect, identified = (_sets_by_search if searched else _sets_by_formula)(
             posterior, estimand, draws
         )
         index = posterior.model.data.index
@@ -124,20 +128,27 @@ class DrawnEffects:
 
 
 def known_to_be_later(posterior: Posterior, estimand: Estimand) -> Variables:
-    """What the exposure may affect, and not the other way round. None for a direct effect, which holds those fixed."""
+    """What the exposure may affect, and not the other way round. None for a direct effect, which holds those fixed.
+
+    An effect on a computed outcome goes through its parts, so those that the exposure may affect count too.
+    """
     if estimand.effect == "direct":
         return ()
-    allowed, x = posterior.model.allowed, posterior.model.data.index[estimand.exposure]
-    return tuple(posterior.names[at] for at in np.flatnonzero(allowed[x] & ~allowed[:, x]))
+    model = posterior.model
+    allowed, x = model.allowed, model.data.index[estimand.exposure]
+    parts = () if estimand.outcome in estimand.originals else model.knowledge.parts.get(estimand.outcome, ())
+    later = allowed[x] & (~allowed[:, x] | np.isin(posterior.names, parts))
+    return tuple(posterior.names[at] for at in np.flatnonzero(later))
 
 
 def _follows(posterior: Posterior, estimand: Estimand, draws: Ints) -> Flags:
     """[draw, variable]: the exposure's descendants, once it has edges to the outcome and to what comes later."""
     index, nodes = posterior.model.data.index, np.arange(len(posterior.names))
-    ancestors, x = posterior.trace.ancestors[draws], index[estimand.exposure]
+    exposure, outcome = estimand.original_ends
+    ancestors, x = posterior.trace.ancestors[draws], index[exposure]
     earlier = members(ancestors, 0 * nodes + x, nodes) > 0
     follows = members(ancestors, nodes, 0 * nodes + x) > 0
-    for at in map(index.__getitem__, (estimand.outcome, *known_to_be_later(posterior, estimand))):
+    for at in map(index.__getitem__, (outcome, *known_to_be_later(posterior, estimand))):
         follows |= ((members(ancestors, nodes, 0 * nodes + at) > 0) | (nodes == at)) & ~earlier[:, [at]]
     return follows
 
@@ -168,7 +179,8 @@ def _may_affect(posterior: Posterior, x: int, y: int, draws: Ints, estimand: Est
 
 def _sets_by_search(posterior: Posterior, estimand: Estimand, draws: Ints) -> tuple[Flags, Flags, Flags]:
     index = posterior.model.data.index
-    has_effect = _may_affect(posterior, index[estimand.exposure], index[estimand.outcome], draws, estimand)
+    x, y = map(index.__getitem__, estimand.original_ends)
+    has_effect = _may_affect(posterior, x, y, draws, estimand)
     sets, identified = np.zeros((len(draws), len(index)), dtype=bool), np.ones(len(draws), dtype=bool)
     later = known_to_be_later(posterior, estimand)
     for at in np.flatnonzero(has_effect):
