@@ -89,7 +89,7 @@ def test_the_first_screen_draws_no_arrow_that_the_data_leave_open_and_the_last_l
     workspace.expect_edges("wind → waves")
 
 
-def test_the_main_button_accepts_only_edges_whose_direction_is_settled(page, server):
+def test_the_edges_whose_direction_is_settled_can_be_accepted_alone(page, server):
     workspace = Workspace(page, start(server.client("ada"), "a -> c; b -> c; wind -> waves", "guided"))
     workspace.button(re.compile("^Proposal")).click()
     workspace.button("Accept 2 settled changes").click()

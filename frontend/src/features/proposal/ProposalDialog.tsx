@@ -47,6 +47,7 @@ function ProposalDialog({ onClose }: { onClose: () => void }) {
   const open = changes.length - settled.length;
   const take = (some: Change[]) => () => accept.mutate(some, { onSuccess: onClose });
 
+  // With open directions neither button is the main one: one guesses arrows, and the other leaves out sure edges.
   const footer = mayAccept && changes.length > 0 && (
     <>
       {open > 0 && (
@@ -60,7 +61,7 @@ function ProposalDialog({ onClose }: { onClose: () => void }) {
           Accept {count(settled.length, "settled change")}
         </Button>
       )}
-      <Button variant="primary" isPending={busy} onPress={take(changes)}>
+      <Button variant={open ? undefined : "primary"} isPending={busy} onPress={take(changes)}>
         Accept {changes.length > 1 ? `all ${count(changes.length)} changes` : "the change"}
       </Button>
     </>
