@@ -1,19 +1,16 @@
 """BIC of one child with its parents, and of every addition and removal, from the correlation matrix."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import log
 
 import numpy as np
 
 from edgewise.causal.correlation_matrix import CorrelationMatrix
 from edgewise.causal.statistics.arrays import Floats
-from edgewise.causal.statistics.family_model import TINY, FamilyModel, log_det, solve
+from edgewise.causal.statistics.family_model import TINY, FamilyModel, log_det, log_variances, solve
 
 UNFIT = 1e10
 """Dearer than any family, yet finite: if knowledge requires such a family, the rest can still be compared."""
-
-_identity = lru_cache(maxsize=32)(np.eye)
 
 
 class LocalScore:
@@ -23,11 +20,11 @@ class LocalScore:
     """
 
     def __init__(self, correlations: CorrelationMatrix) -> None:
-        self._matrix = correlations.matrix
         self._n = correlations.effective_n
         self._price = log(self._n)
         self._edge_penalty = correlations.edge_penalty
         self._model = FamilyModel(correlations)
+        self._matrix = self._model.matrix
         self._responses, self._predictors = self._model.responses, self._model.predictors
         self._widths = np.array([len(columns) for columns in self._predictors])
         self._firsts = np.array([columns[0] for columns in self._predictors])
@@ -36,6 +33,8 @@ class LocalScore:
         self._most_columns = correlations.n // 2
         self._alone = [2 * self._n * self._model.log_spread(child, ()) for child in range(len(self._widths))]
         self._with_levels = set(filter(self._model.has_table, range(len(self._widths))))
+        straight = filter(self._model.is_straight, range(len(self._widths)))
+        self._plain = set(straight) - self._with_levels if self._edge_penalty is None else set()
 
     def cost(self, child: int, parents: Sequence[int]) -> float:
         """Lower is better; `UNFIT` where the parents are collinear, or too many for the rows."""
@@ -58,20 +57,13 @@ class LocalScore:
 
     def cost_and_removals(self, child: int, parents: Sequence[int]) -> tuple[float, list[float]]:
         """The cost, and by how much it falls when each parent leaves."""
-        columns = self._model.columns(child, parents) + self._responses[child]
-        plain = (
-            self._model.is_straight(child) and child not in self._with_levels and self._edge_penalty is None
-        )
-        if plain and len(columns) == len(parents) + 1 <= self._most_columns:
-            # One inverse holds what is left of the child, and each parent's partial correlation with it.
-            taken, n, price = np.array(columns), self._n, self._price
-            inverse = solve(self._matrix.take(taken, 0).take(taken, 1), _identity(len(columns)))
-            if inverse is not None:
-                *shared, own = inverse[-1].tolist()
-                return price * len(parents) - n * log(own), [
-                    price + n * log(max(1 - x * x / (y * own), TINY))
-                    for x, y in zip(shared, inverse.diagonal().tolist(), strict=False)
-                ]
+        if child in self._plain:
+            columns = self._model.lines(parents) + self._responses[child]
+            if len(columns) == len(parents) + 1 <= self._most_columns and (
+                logs := log_variances(self._matrix, np.array(columns)).tolist()
+            ):
+                n, price, own = self._n, self._price, logs.pop()
+                return price * len(parents) + n * own, [price - n * (each - own) for each in logs]
         cost = self.cost(child, parents)
         return cost, [
             cost - self.cost(child, [other for other in parents if other != parent]) for parent in parents

@@ -12,12 +12,13 @@ from scipy.linalg.lapack import dposv
 from scipy.sparse import lil_array
 
 from edgewise.causal.correlation_matrix import CorrelationMatrix
-from edgewise.causal.statistics.arrays import Flags, Floats
+from edgewise.causal.precompiled import array_of, compiled_for
+from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 from edgewise.causal.statistics.forms import Term
 from edgewise.causal.statistics.partial_regression import JITTER
 from edgewise.causal.statistics.term_selection import TINY, TermSelection
 
-__all__ = ["JITTER", "TINY", "FamilyModel", "Parents", "log_det", "solve"]
+__all__ = ["JITTER", "TINY", "FamilyModel", "Parents", "log_det", "log_variances", "solve"]
 
 _KEPT_FAMILIES = 20_000
 
@@ -173,6 +174,31 @@ def solve(covariance: Floats, right: Floats) -> Floats | None:
     """None where the columns are collinear. LAPACK is called directly, as numpy's checks cost more."""
     factor, solution, failed = dposv(covariance, right)
     return None if failed or min(factor.diagonal().tolist()) ** 2 < TINY else solution
+
+
+@compiled_for(array_of(np.float64, 2), array_of(np.int64, 1))
+def log_variances(covariance: Floats, columns: Ints) -> Floats:
+    """What the others leave of the last column, with each of them left out in turn and then with none.
+
+    Empty where the columns are collinear. One inverse holds it all, and a search asks for thousands.
+    """
+    swept = np.empty((len(columns), len(columns)))
+    for one, other in np.ndindex(swept.shape):
+        swept[one, other] = covariance[columns[one], columns[other]]
+    for pivot in range(len(columns)):
+        left = swept[pivot, pivot]
+        if not left >= TINY:
+            return np.empty(0)
+        row = swept[pivot].copy()
+        for one, other in np.ndindex(swept.shape):
+            swept[one, other] -= row[one] / left * row[other]
+        for other, shared in enumerate(row):
+            swept[pivot, other] = swept[other, pivot] = shared / left
+        swept[pivot, pivot] = -1 / left
+    kept = np.maximum(1 - swept[-1] ** 2 / (np.diag(swept) * swept[-1, -1]), TINY)
+    kept[-1] = 1
+    logs: Floats = np.log(left / kept)
+    return logs
 
 
 def log_det(covariance: Floats) -> float:
