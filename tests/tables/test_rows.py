@@ -1,5 +1,8 @@
 """Telling a sorted file, clusters, a series and a panel apart."""
 
+import cProfile
+import pstats
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -257,3 +260,13 @@ def test_a_key_with_a_few_rows_out_of_place_is_no_amount():
 def test_plots_whose_labels_are_equal_as_numbers_stay_apart():
     plots = np.repeat([f"{block}.{plot}" for block in (1, 2) for plot in range(1, 13)], 5)
     assert prepared(noise(120, plot=plots)).preparation.n_groups == 24
+
+
+@pytest.mark.parametrize("others", [{}, dict(WAVES[["patient", "year"]])], ids=["independent", "panel"])
+def test_the_work_of_judging_the_rows_grows_no_faster_than_the_columns(others):
+    def calls(width):
+        table, profile = read(noise(400, [f"x{each}" for each in range(width)], **others)), cProfile.Profile()
+        profile.runcall(prepare, table, DataSpec(variables=("x0", "x1")))
+        return pstats.Stats(profile).total_calls
+
+    assert calls(400) < 5 * calls(100)

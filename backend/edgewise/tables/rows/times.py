@@ -34,7 +34,8 @@ def is_calendar(columns: Columns, name: str) -> bool:
         each.name for each in columns.spec.derived if each.kind in ("year", "month", "day_of_year", "hour")
     ]
     named = names_time(source) or names_time(columns.name(source))
-    return named or source in (*parts, *clocks(columns))
+    stated = columns.spec.time_column in (source, columns.name(source))
+    return named or stated or source in parts or columns.described[source].type == "time"
 
 
 def followed_date(columns: Columns, rows: Rows, group: Rows) -> str | None:
