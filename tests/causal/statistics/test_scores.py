@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -64,6 +65,18 @@ def test_with_curves_and_gaps_a_change_is_the_difference_of_two_scores(rng, gaps
         assert change == pytest.approx(
             critic.score(graph.after(edit)).validation - before.validation, abs=1e-8
         )
+
+
+@settings(max_examples=10)
+@given(seeds, st.sampled_from([0, 0.15]))
+def test_updating_a_family_gives_what_fitting_each_neighbour_gives(rng, gaps):
+    graph, sample = mixed(rng, gaps=gaps)
+
+    def changes(few_columns):
+        with patch("edgewise.causal.statistics.scores._FEW_COLUMNS", few_columns):
+            return Critic.of(sample).neighbours(graph, Knowledge()).changes
+
+    assert changes(0) == pytest.approx(changes(1000), abs=1e-8)
 
 
 @settings(max_examples=25)

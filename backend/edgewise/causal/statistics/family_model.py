@@ -47,9 +47,9 @@ class FamilyModel:
             for child, terms in enumerate(self._open)
             if terms
         }
-        self._acts_through = np.zeros((len(self.predictors), len(self.matrix)), dtype=bool)
+        self.acts_through = np.zeros((len(self.predictors), len(self.matrix)), dtype=bool)
         for variable, columns in enumerate(self.predictors):
-            self._acts_through[variable, columns] = True
+            self.acts_through[variable, columns] = True
         self._terms: LRUCache[tuple[int, Parents], tuple[Term, ...]] = LRUCache(_KEPT_FAMILIES)
         self._lock = Lock()
         self._table_gain = lru_cache(maxsize=_KEPT_FAMILIES)(self._gain_of_table)
@@ -149,11 +149,11 @@ class FamilyModel:
 
     def _chosen(self, child: int, parents: Sequence[int], toggled: list[int]) -> Flags:
         """[family, term]: for these parents, and then with each of `toggled` joining or leaving them."""
-        own, lines = np.zeros(len(self.responses), dtype=bool), self._acts_through[list(parents)].any(axis=0)
+        own, lines = np.zeros(len(self.responses), dtype=bool), self.acts_through[list(parents)].any(axis=0)
         own[list(parents)] = True
         families = np.vstack([own, own ^ (np.array(toggled)[:, None] == np.arange(len(own)))])
         return self._selections[child].chosen(
-            families, np.vstack([lines, lines ^ self._acts_through[toggled]])
+            families, np.vstack([lines, lines ^ self.acts_through[toggled]])
         )
 
     def _remember(self, family: tuple[int, Parents], chosen: Flags) -> tuple[Term, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 from edgewise.causal.statistics.family_model import FamilyModel, Parents
+from edgewise.causal.statistics.prediction_errors import prediction_errors
 from edgewise.causal.statistics.sufficient_statistics import SufficientStatistics, add_outer, centre
 
 Families = tuple[Parents, ...]
@@ -18,7 +19,8 @@ TRAIN, VALIDATION, FAIR = range(3)
 _RIDGE = 1e-10
 """Makes collinear parents share a coefficient, and moves no score by more than about its own size."""
 _RIDGE_ROWS = 2.0
-_BATCH_CELLS, _NEW_COLUMNS = 1_000_000, 40
+_FEW_COLUMNS = 16
+"""Up to here, fitting each neighbouring family anew is quicker than updating the present one."""
 
 
 @dataclass(frozen=True)
@@ -121,43 +123,33 @@ class Scorer:
 
     def _family(self, child: int, parents: Parents) -> Floats:
         """[TRAIN or VALIDATION or FAIR, block]"""
-        return self._families(child, [parents])[..., 0]
+        given = np.zeros((1, len(self._model.matrix)), bool)
+        given[0, self._model.columns(child, parents)] = True
+        return self._adjusted(child, self._errors_on(child, given), given.sum(axis=1))[..., 0]
 
-    def _families(self, child: int, families: list[Parents]) -> Floats:
-        """[TRAIN or VALIDATION or FAIR, block, family]"""
-        given = [self._model.columns(child, parents) for parents in families]
-        counts, response = np.array(list(map(len, given))), self._statistics.responses[child].tolist()
-        # The column of ones has no variance, so it gets no slope, and serves as padding.
-        count, width = counts.max(), self._moments.shape[-1]
-        columns = np.array([each + [width - 1] * (count - len(each)) + response for each in given])
-        local = self._moments.reshape(2, -1, width * width).take(
-            columns[:, :, None] * width + columns[:, None], axis=2
-        )
-        slopes = _solved(_ridged(local[TRAIN, ..., :count, :count]), local[TRAIN, ..., :count, count:])
-        left = local[..., :count, :count] @ slopes - 2 * local[..., :count, count:]
-        errors = np.einsum("pbfii->pbf", local[..., count:, count:]) + np.einsum(
-            "pbfgc,bfgc->pbf", left, slopes
-        )
-        return self._adjusted(child, errors, counts)
+    def _errors_on(self, child: int, given: Flags) -> Floats:
+        return prediction_errors(self._moments, given, self._statistics.responses[child], _RIDGE)
 
     def _toggles(self, child: int, parents: Parents) -> Floats:
         """[TRAIN or VALIDATION or FAIR, variable]: the score's change if it joins the parents, or leaves."""
-        statistics = self._statistics
-        given = np.array(self._model.columns(child, parents), np.int64)
-        inverse = np.asarray(np.linalg.inv(_ridged(self._moments[TRAIN][:, given[:, None], given])))
-        errors = self._errors_with_each(child, given, inverse)
-        counts = len(given) + statistics.widths
-        if parents:
-            errors[..., parents] = self._errors_without_each(child, parents, given, inverse)
-            counts[list(parents)] -= 2 * statistics.widths[list(parents)]
+        own, given = self._model.columns(child, parents), self._model.acts_through.copy()
+        given[:, own] ^= True
+        for other in (reshaping := self._model.reshaping(child, parents)):
+            given[other] = False
+            given[other, self._model.columns(child, sorted({other}.symmetric_difference(parents)))] = True
+        counts = given.sum(axis=1)
+        if counts.max() + len(self._statistics.responses[child]) <= _FEW_COLUMNS:
+            errors = self._errors_on(child, given)
+        else:
+            columns = np.array(own, np.int64)
+            inverse = np.asarray(np.linalg.inv(_ridged(self._moments[TRAIN][:, columns[:, None], columns])))
+            errors = self._errors_with_each(child, columns, inverse)
+            if parents:
+                errors[..., parents] = self._errors_without_each(child, parents, columns, inverse)
+            # These shortcuts keep the family's terms, and some edits change them.
+            errors[..., reshaping] = self._errors_on(child, given[reshaping])
         after, before = self._adjusted(child, errors, counts), self.family(child, parents)[..., None]
-        # The shortcuts above keep the family's terms, and these edits change them.
-        reshaping = self._model.reshaping(child, parents)
-        step = max(1, _BATCH_CELLS // (self._rows.size * (len(given) + _NEW_COLUMNS) ** 2))
-        for others in (reshaping[start : start + step] for start in range(0, len(reshaping), step)):
-            families = [tuple(sorted({other}.symmetric_difference(parents))) for other in others]
-            after[..., others] = self._families(child, families)
-        change: Floats = (_zeroed(after) - _zeroed(before)).mean(axis=1) / self._divisor
+        change: Floats = (_zeroed(after) - _zeroed(before)).sum(axis=1) / (len(self._labels) * self._divisor)
         change[np.isnan(after).all(axis=1)] = np.nan
         return change
 
