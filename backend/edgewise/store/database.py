@@ -1,15 +1,14 @@
 """Transactions and lookups, alike on SQLite and Postgres."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
-from sqlalchemy.dialects import registry
 from sqlalchemy.orm import Session
 
+from edgewise.store.driver import execute_on
 from edgewise.store.engines import engine_for, name_of
 from edgewise.store.outages import reporting_outages
 from edgewise.store.schema import all_tables
@@ -32,7 +31,6 @@ _BEGIN = {
         "unflushed": ["BEGIN; SET LOCAL synchronous_commit = off; SET LOCAL backend_flush_after = '256kB'"],
     },
 }
-_PLACEHOLDERS = {"sqlite": "named", "postgresql": "pyformat"}
 
 
 class Database:
@@ -64,6 +62,8 @@ class Database:
         with self._turn(), begun as connection, Session(connection, expire_on_commit=False) as tx:
             yield tx
             tx.commit()
+            # The session knows nothing of what went straight to the driver.
+            connection.connection.commit()
 
     def rows(self, query: Query, **values: Any) -> Sequence[Any]:
         """Read with one statement, which needs no transaction."""
@@ -79,18 +79,8 @@ class Database:
 
         The query is a module's constant whose `bindparam`s are named in `key`. On SQLite it never waits.
         """
-        sql, converters = _compiled(query, self.engine.dialect.name)
-        with (
-            reporting_outages(self.engine),
-            closing(self.engine.raw_connection()) as driver,
-            closing(driver.cursor()) as cursor,
-        ):
-            cursor.execute(sql, key)
-            rows = cursor.fetchall()
-        return [
-            tuple(convert(cell) if convert else cell for convert, cell in zip(converters, row, strict=True))
-            for row in rows
-        ]
+        with reporting_outages(self.engine), closing(self.engine.raw_connection()) as driver:
+            return execute_on(driver, self.engine.dialect, query, key)
 
     def lock(self, tx: Session, name: str) -> None:
         """Keep out other writers that take this lock, where there is no row to lock, until `tx` ends."""
@@ -115,10 +105,3 @@ class Database:
             for statement in _BEGIN[self.engine.dialect.name][kind]:
                 connection.connection.cursor().execute(statement)
             yield connection
-
-
-@cache
-def _compiled(query: Query, backend: str) -> tuple[str, list[Callable[[Any], Any] | None]]:
-    dialect = registry.load(backend)(paramstyle=_PLACEHOLDERS[backend])
-    types = [column.type.dialect_impl(dialect) for column in query.selected_columns]
-    return str(query.compile(dialect=dialect)), [each.result_processor(dialect, None) for each in types]

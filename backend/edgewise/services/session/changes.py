@@ -52,7 +52,9 @@ def _commit(lab: Lab, member: Member, draft: Draft, stamp: str, last_event: int 
     after, columns = draft.snapshot, dict[str, Any]()
     if draft.changes_state:
         columns = {"revision": after.revision, "stamp": new_id(), "state": after.state.model_dump_json()}
-        columns |= {"name": after.state.name, "dataset_id": after.state.dataset_id}
+        # Setting the dataset, even to itself, writes a page of its index.
+        repeated = {name: getattr(after.state, name) for name in ("name", "dataset_id")}
+        columns |= {name: new for name, new in repeated.items() if new != getattr(draft.before.state, name)}
     with dataset_in_place(), lab.db.writing() as tx:
         if draft.events:
             if (first := append_events(tx, after.id, draft.events, stamp, last_event, **columns)) is None:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session as Transaction
 from edgewise.problems import Invalid
 from edgewise.services.people.accounts import Account
 from edgewise.services.session.journals import no_such_session
+from edgewise.store.driver import execute
 from edgewise.store.models.sessions import AnswerRow, EventRow, SessionRow
 from edgewise.store.schema import now
 from edgewise.study.diffs import ANSWERS, merged, part
@@ -30,7 +31,7 @@ _ADVANCE = (
     .returning(SessionRow.last_event)
 )
 _NUDGE = update(SessionRow).where(SessionRow.id == bindparam("session")).values(pulse=SessionRow.pulse + 1)
-_INSERT = insert(EventRow)
+_INSERT = insert(EventRow).inline()
 _FORGET = delete(AnswerRow).where(
     AnswerRow.session_id == bindparam("session"), AnswerRow.key == bindparam("answer")
 )
@@ -48,18 +49,14 @@ def append_events(
 
     None, with nothing stored, if the session is not as expected.
     """
-    connection = tx.connection()
     expected = {"session": session_id, "expected_stamp": expected_stamp, "expected_event": expected_event}
-    last: int | None = connection.scalar(
-        _ADVANCE, expected | columns | {"count": len(events), "updated_at": now()}
-    )
-    if last is None:
+    if not (advanced := execute(tx, _ADVANCE, **expected, **columns, count=len(events), updated_at=now())):
         return None
-    first = last - len(events) + 1
-    connection.execute(
-        _INSERT, [event._asdict() | {"session_id": session_id} for event in numbered(events, first)]
-    )
+    first: int = advanced[0][0] - len(events) + 1
+    for event in numbered(events, first):
+        execute(tx, _INSERT, **event._asdict(), session_id=session_id)
     if answers := part(merged(event.diff for event in events), ANSWERS):
+        connection = tx.connection()
         connection.execute(_FORGET, [{"session": session_id, "answer": key} for key in answers])
         rows = [
             {"session_id": session_id, "key": key, "number": first, "content": content}

@@ -1,7 +1,6 @@
 """Who is in a session, and what each may do."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session as Transaction
@@ -10,6 +9,7 @@ from edgewise.services.lab import Lab
 from edgewise.services.people.accounts import Account
 from edgewise.services.people.tokens import HOLDER, account_in, digest
 from edgewise.services.session.journals import no_such_session
+from edgewise.store.driver import execute
 from edgewise.store.models.accounts import User
 from edgewise.store.models.sessions import MemberRow
 from edgewise.study.caller import Role, require_role
@@ -42,10 +42,8 @@ def member_by_token(lab: Lab, secret: str, session_id: str, at_least: Role) -> M
 def require_still(tx: Transaction, member: Member) -> None:
     """Call it holding the session's lock: she may have been removed while her request was worked out."""
     if not member.on_own_right:
-        role: Any = tx.connection().scalar(
-            _ROLE, {"session_id": member.session_id, "user_id": member.account.id}
-        )
-        _admitted(member.account, member.session_id, role, member.role)
+        found = execute(tx, _ROLE, session_id=member.session_id, user_id=member.account.id)
+        _admitted(member.account, member.session_id, found[0][0] if found else None, member.role)
 
 
 def _admitted(account: Account, session_id: str, role: Role | None, at_least: Role) -> Member:
