@@ -17,6 +17,14 @@ from edgewise.study.scores import NO_SCORE, ScoreView
 from edgewise.study.state import EdgeKind, Origin, State, StoredEdge, edge_key, pair_key
 from edgewise.tables.preparation import VariableInfo
 
+_FOLLOWS_FROM = {
+    "names": ("variables",),
+    "edges": ("variables", "edges"),
+    "graph": ("variables", "edges"),
+    "stated_knowledge": ("variables", "knowledge"),
+}
+"""What a snapshot hands on to the next, while these parts of the state stay."""
+
 
 class Holds(NamedTuple):
     """The directed edges that were drawn or imported, and the pairs whose edge was removed by hand."""
@@ -158,8 +166,11 @@ class Snapshot:
         if state is self.state and revision is None:
             return self
         changed = replace(self, state=state, revision=self.revision if revision is None else revision)
-        if state.variables is self.state.variables:
-            vars(changed)["names"] = self.names
+        for name, parts in _FOLLOWS_FROM.items():
+            if name in vars(self) and all(
+                getattr(state, part) is getattr(self.state, part) for part in parts
+            ):
+                vars(changed)[name] = vars(self)[name]
         return changed
 
     def state_with(self, graph: Graph, origin: Origin, author: str, by_model: bool = False) -> State:

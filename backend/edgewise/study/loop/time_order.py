@@ -36,6 +36,8 @@ def tell_of_edges_back_in_time(draft: Draft) -> None:
 
 
 def _back_in_time(snapshot: Snapshot, respondent: str | None, nodes: Sequence[str]) -> set[Edge]:
-    orders = Responses(respondent or "", [*orders_seen_by(snapshot, respondent)]).orders
+    if not (answers := orders_seen_by(snapshot, respondent)):
+        return set()
+    orders = Responses(respondent or "", [*answers]).orders
     backward = np.argwhere(back_in_time(orders, tuple(nodes), snapshot.knowledge.parts))
     return {(nodes[source], nodes[target]) for source, target in backward}
