@@ -141,17 +141,21 @@ class Scorer:
         if counts.max() + len(self._statistics.responses[child]) <= _FEW_COLUMNS:
             errors = self._errors_on(child, given)
         else:
-            columns = np.array(own, np.int64)
-            inverse = np.asarray(np.linalg.inv(_ridged(self._moments[TRAIN][:, columns[:, None], columns])))
-            errors = self._errors_with_each(child, columns, inverse)
-            if parents:
-                errors[..., parents] = self._errors_without_each(child, parents, columns, inverse)
-            # These shortcuts keep the family's terms, and some edits change them.
+            errors = self._errors_by_update(child, parents, np.array(own, np.int64))
+            # An update keeps the family's terms, and these edits change them.
             errors[..., reshaping] = self._errors_on(child, given[reshaping])
         after, before = self._adjusted(child, errors, counts), self.family(child, parents)[..., None]
-        change: Floats = (_zeroed(after) - _zeroed(before)).sum(axis=1) / (len(self._labels) * self._divisor)
+        change: Floats = (_zeroed(after) - _zeroed(before)).mean(axis=1) / self._divisor
         change[np.isnan(after).all(axis=1)] = np.nan
         return change
+
+    def _errors_by_update(self, child: int, parents: Parents, given: Ints) -> Floats:
+        """[part, block, variable], all from one inverse of the family's moments."""
+        inverse = np.asarray(np.linalg.inv(_ridged(self._moments[TRAIN][:, given[:, None], given])))
+        errors = self._errors_with_each(child, given, inverse)
+        if parents:
+            errors[..., parents] = self._errors_without_each(child, parents, given, inverse)
+        return errors
 
     def _local(self, given: Ints, child: int) -> Floats:
         columns = np.concatenate([given, self._statistics.responses[child]])
