@@ -70,6 +70,6 @@ def compiled_for(*arguments: object) -> Callable[[Function], Function]:
     return load
 
 
-def array_of(dtype: type, dimensions: int) -> object:
-    """The type of a contiguous argument that is only read."""
-    return types.Array(from_dtype(np.dtype(dtype)), dimensions, "C", readonly=True)
+def array_of(dtype: type, dimensions: int, written: bool = False) -> object:
+    """The type of a contiguous argument."""
+    return types.Array(from_dtype(np.dtype(dtype)), dimensions, "C", readonly=not written)

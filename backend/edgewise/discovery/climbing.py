@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from edgewise.causal.path_counts import acyclic_moves, count_paths_through
 from edgewise.causal.statistics.arrays import Floats
 from edgewise.discovery.local_score import LocalScore
 from edgewise.discovery.search_problem import Marks
-
-PRIME = 2**31 - 1
 
 TIE = 1e-4
 """Gains this close are equal: x -> y and y -> x differ only by rounding, which must not choose."""
@@ -32,18 +31,18 @@ class Climber:
 
     def __init__(self, costs: LocalScore, allowed: Marks, required: Marks) -> None:
         size = len(allowed)
-        self._allowed, self._required = allowed, required
-        self.edges: Marks = np.zeros_like(allowed)
+        self._required = required
+        self.edges: Marks = np.zeros((size, size), dtype=bool)
         self.parents: list[Parents] = [()] * size
         self._additions = lru_cache(maxsize=30_000)(costs.additions)
         self._family = lru_cache(maxsize=100_000)(costs.cost_and_removals)
         self._pruned = lru_cache(maxsize=100_000)(self._prune)
         self._turned = lru_cache(maxsize=100_000)(self._turn)
         self._costs = [self._family(child, ())[0] for child in range(size)]
-        # Directed paths are counted, because a count can be kept up when an edge goes and a flag cannot.
         self._paths = np.eye(size, dtype=np.int64)
         self._toggles = np.empty((size, size))
         self._stale = set(range(size))
+        self.allow(allowed)
         self.adopt({child: tuple(np.flatnonzero(required[:, child]).tolist()) for child in range(size)})
 
     @property
@@ -51,7 +50,7 @@ class Climber:
         return sum(self._costs)
 
     def allow(self, allowed: Marks) -> None:
-        self._allowed = allowed
+        self._allowed, self._free = allowed, np.ascontiguousarray(allowed & ~self._required)
         self._turned.cache_clear()
 
     def adopt(self, families: Mapping[int, Parents]) -> None:
@@ -69,7 +68,7 @@ class Climber:
     def redirect(self, order: list[int]) -> None:
         """Lay the edges anew, from earlier to later in `order`, less those that the knowledge does not allow."""
         place = np.argsort(order)
-        wanted = (self.edges | self.edges.T) & (place[:, None] < place) & self._allowed & ~self._required
+        wanted = (self.edges | self.edges.T) & (place[:, None] < place) & self._free
         self.adopt(
             {child: tuple(np.flatnonzero(each).tolist()) for child, each in enumerate(self._required.T)}
         )
@@ -79,11 +78,7 @@ class Climber:
 
     def _count_paths(self, source: int, target: int, sign: int) -> None:
         self.edges[source, target] = sign > 0
-        paths = self._paths
-        above = paths[:, source].nonzero()[0]
-        rows = paths.take(above, 0)
-        rows += rows[:, source, None] * (sign * paths[target])
-        paths[above] = rows - rows // PRIME * PRIME  # numpy vectorises this, and not %
+        count_paths_through(self._paths, source, target, sign)
 
     def moves(self) -> Floats:
         """The gain of adding or removing each edge; where its opposite is present, of reversing that."""
@@ -92,11 +87,7 @@ class Climber:
             parents = self.parents[child := self._stale.pop()]
             toggles[:, child] = self._additions(child, parents)
             toggles[:, child].put(parents, self._family(child, parents)[1])
-        moves = toggles.copy()
-        sources, targets = np.divmod(np.flatnonzero(self.edges), len(moves))
-        moves[targets, sources] += toggles[sources, targets]
-        np.putmask(moves, (self.edges != self._paths).T | self._required | ~self._allowed, -np.inf)
-        return moves
+        return acyclic_moves(toggles, self._paths, self.edges, self._free)
 
     def move(self, source: int, target: int) -> None:
         without = tuple(parent for parent in self.parents[source] if parent != target)

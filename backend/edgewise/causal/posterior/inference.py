@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -66,4 +67,6 @@ def _run_kernel() -> None:
 
 
 if __name__ == "__main__":
+    # An install compiles everything here. The critic brings the statistics, and this is the searches' part.
+    import_module("edgewise.causal.path_counts")
     _run_kernel()
