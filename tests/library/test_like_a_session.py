@@ -45,6 +45,7 @@ def by_hand(study):
     yield from (study.view, study.score, study.edges, list(study.graph.edges), study.history())
     yield from (study.neighbours(), study.associations(), study.diagnosis(), study.export("tetrad"))
     yield study.relations()
+    yield study.edit_with_lists("add", "lottery", "fruit", note="A guess")
 
 
 def ranked(study):
@@ -104,6 +105,8 @@ def refusals(study):
     study.add("rain", "soil")
     for call, *arguments in [
         (study.add, "soil", "rain"),
+        (study.edit_with_lists, "add", "soil", "rain"),
+        (study.edit_with_lists, "turn", "rain", "soil"),
         (study.add, "rian", "growth"),
         (study.add, " ", "growth"),
         (study.answer, "rain", "soil", "yes"),
@@ -191,3 +194,35 @@ def test_a_study_goes_to_a_lab_and_comes_back_with_its_answers_still_hers(client
     back = edgewise.load(tmp_path / "back.zip")
     assert back.edges.equals(session.edges)
     assert {answer["mine"] for answer in back.get("/answers")["answers"]} == {True}
+
+
+@pytest.mark.filterwarnings("ignore::edgewise.client.EdgewiseNotice")
+@pytest.mark.parametrize("served", [False, True])
+@pytest.mark.parametrize("columns", [ORDER, ORDER[:-1]], ids=["with levels", "numbers"])
+def test_an_edit_with_its_lists_is_the_three_calls_in_one(served, columns, client):
+    start = client.create_session if served else edgewise.Study
+    at_once, in_turn = start(plots()[columns]), start(plots()[columns])
+    for op, source, target in [
+        ("add", "rain", "soil"),
+        ("add", "growth", "soil"),
+        ("reverse", "growth", "soil"),
+        ("remove", "rain", "soil"),
+    ]:
+        lists = at_once.edit_with_lists(op, source, target, note="Why not")
+        getattr(in_turn, op)(source, target, note="Why not")
+        assert comparable(lists) == comparable([in_turn.neighbours(), in_turn.associations()])
+        assert comparable(at_once.view) == comparable(in_turn.view)
+    assert comparable(at_once.history()) == comparable(in_turn.history())
+
+
+def test_a_drawing_has_no_lists_and_stays_as_it_was():
+    study = edgewise.Study()
+    study.set_graph([("rain", "soil")])
+    assert attempt(study.edit_with_lists, "remove", "rain", "soil")[:2] == ("Invalid", "no_data")
+    assert len(study.get("")["edges"]) == 1
+
+
+def test_one_frames_header_is_not_anothers():
+    study = edgewise.Study(plots())
+    study.neighbours().columns.name = "mine"
+    assert study.neighbours().columns.name is None

@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import ThreadpoolController
 
 import edgewise
 from edgewise.client import EdgewiseNotice, Invalid, JobFailed
+from edgewise.library.blas_threads import one_blas_thread
 from tests.formats.programs import run
 
 pytestmark = pytest.mark.filterwarnings("ignore::edgewise.client.EdgewiseNotice")
@@ -159,3 +161,17 @@ def test_pandas_own_kinds_of_columns_keep_their_meaning():
 def test_a_call_of_dagitty_with_no_model_is_refused():
     with pytest.raises(Invalid, match="empty"):
         edgewise.Study().import_graph('dagitty("")')
+
+
+def test_her_own_number_of_blas_threads_comes_back_when_the_last_call_ends():
+    blas = ThreadpoolController().select(user_api="blas")
+
+    def threads():
+        return {library["num_threads"] for library in blas.info()}
+
+    with blas.limit(limits=2):
+        with one_blas_thread():
+            with one_blas_thread():
+                assert threads() == {1}
+            assert threads() == {1}
+        assert threads() == {2}

@@ -34,9 +34,9 @@ class Connection:
     def get(self, path: str, **query: Any) -> Json:
         return self._read("GET", path, params=without_none(query))
 
-    def get_columns(self, path: str, **query: Any) -> Json:
-        """As `get`, but a list may be a numpy array."""
-        return self.get(path, **query)
+    def columns(self, method: str, path: str, **options: Any) -> Json:
+        """An answer in which a list may be a numpy array."""
+        return self._read(method, path, **options)
 
     def send(self, method: str, path: str, /, **body: Any) -> Json:
         return self._read(method, path, json=without_none(body))

@@ -48,7 +48,7 @@ def frame_of_columns(answer: Mapping[str, Any], kinds: Mapping[str, Any]) -> "Da
         for at, each in enumerate(arrays)
     ]
     frame: DataFrame = create_dataframe_from_blocks(
-        blocks, pd.RangeIndex(len(arrays[0])), pd.Index(_labels(tuple(kinds)))
+        blocks, pd.RangeIndex(len(arrays[0])), _header(tuple(kinds)).view()
     )
     return frame
 
@@ -58,6 +58,13 @@ def _labels(words: tuple[str, ...]) -> Any:
     import pandas as pd
 
     return pd.array(words, "str")
+
+
+@lru_cache(maxsize=8)
+def _header(names: tuple[str, ...]) -> Any:
+    import pandas as pd
+
+    return pd.Index(_labels(names))
 
 
 def with_attrs(frame: "DataFrame", answer: Mapping[str, Any], *left_out: str) -> "DataFrame":

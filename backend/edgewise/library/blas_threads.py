@@ -5,15 +5,17 @@ on curved data takes several times as long.
 """
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from threading import Lock
 
 import scipy.linalg  # noqa: F401 (so that the controller finds its BLAS)
 from threadpoolctl import ThreadpoolController
 
-_blas = ThreadpoolController().select(user_api="blas")
-_lock, _limit = Lock(), ExitStack()
+# Set one by one: the controller's own `limit` describes every library first, which takes longer.
+_libraries = ThreadpoolController().select(user_api="blas").lib_controllers
+_lock = Lock()
 _callers = 0
+_own_threads: list[int] = []
 
 
 @contextmanager
@@ -22,7 +24,9 @@ def one_blas_thread() -> Iterator[None]:
     global _callers
     with _lock:
         if not _callers:
-            _limit.enter_context(_blas.limit(limits=1))
+            _own_threads[:] = [library.num_threads for library in _libraries]
+            for library in _libraries:
+                library.set_num_threads(1)
         _callers += 1
     try:
         yield
@@ -30,4 +34,5 @@ def one_blas_thread() -> Iterator[None]:
         with _lock:
             _callers -= 1
             if not _callers:
-                _limit.close()
+                for library, threads in zip(_libraries, _own_threads, strict=True):
+                    library.set_num_threads(threads)

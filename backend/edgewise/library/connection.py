@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 import orjson
 
-from edgewise.client.connection import Connection, Json, without_none
+from edgewise.client.connection import Connection, Json
 from edgewise.library.blas_threads import one_blas_thread
 from edgewise.library.errors import as_client_errors
 from edgewise.library.jobs import LocalJobs
@@ -46,9 +46,12 @@ class LocalConnection(Connection):
         with as_client_errors():
             return dict(orjson.loads(written(self._answer(method, path, options))))
 
-    def get_columns(self, path: str, **query: Any) -> Json:
+    def columns(self, method: str, path: str, **options: Any) -> Json:
         with as_client_errors():
-            return dict(self._answer("GET", path, {"params": without_none(query)}))
+            return {
+                name: orjson.loads(orjson.dumps(part)) if isinstance(part, orjson.Fragment) else part
+                for name, part in self._answer(method, path, options).items()
+            }
 
     def _answer(self, method: str, path: str, options: dict[str, Any]) -> Any:
         tables = self.owner.tables

@@ -81,6 +81,10 @@ class Study(StudyMethods):
         with self._lock:
             super()._send(method, path, **body)
 
+    def _edit_with_lists(self, **edit: Any) -> Json:
+        with self._lock:
+            return super()._edit_with_lists(**edit)
+
     def save(self, path: str | os.PathLike[str], data: bool = True) -> None:
         """Write a bundle, for `edgewise.load` or for a lab's server. It has the history, but not the starts.
 

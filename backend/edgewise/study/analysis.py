@@ -56,8 +56,17 @@ class Tables(Protocol):
     def filename(self, dataset_id: str) -> str: ...
 
 
+_last_named: tuple[str, DataSpec | None, str] = "", None, ""
+
+
 def analysis_key(dataset_id: str, spec: DataSpec) -> str:
-    return sha256(f"{dataset_id} {spec.model_dump_json()}".encode()).hexdigest()
+    """One edit asks several times, and a specification can be long."""
+    global _last_named
+    last_id, last_spec, key = _last_named
+    if spec is not last_spec or dataset_id != last_id:
+        key = sha256(f"{dataset_id} {spec.model_dump_json()}".encode()).hexdigest()
+        _last_named = dataset_id, spec, key
+    return key
 
 
 class AnalysisCache(LRUCache[str, Analysis]):

@@ -4,15 +4,14 @@ from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Header, Path, Query, Response
+from fastapi import APIRouter, Body, Header, Path, Query, Request, Response
 
 from edgewise.api.access import Editor, Owner, Viewer
-from edgewise.api.deps import LabDep
+from edgewise.api.deps import lab_of
 from edgewise.api.downloads import FILE, download
 from edgewise.api.request_kinds import changes_nothing
 from edgewise.operations import all_operations
 from edgewise.operations.table import Operation
-from edgewise.services.lab import Lab
 from edgewise.services.performing import perform
 from edgewise.services.session.members import Member
 from edgewise.study.exchange.exports import Export
@@ -31,8 +30,10 @@ router = APIRouter(prefix="/sessions/{session_id}")
 
 
 def _endpoint(operation: Operation) -> Callable[..., Any]:
-    def endpoint(lab: Lab, member: Member, edgewise_consent: str | None = None, **arguments: Any) -> Any:
-        answer = perform(lab, member, operation, arguments, edgewise_consent)
+    def endpoint(
+        request: Request, member: Member, edgewise_consent: str | None = None, **arguments: Any
+    ) -> Any:
+        answer = perform(lab_of(request), member, operation, arguments, edgewise_consent)
         if isinstance(answer, Export):
             return download(**vars(answer))
         return Response(answer, operation.status, media_type="application/json")
@@ -44,7 +45,7 @@ def _endpoint(operation: Operation) -> Callable[..., Any]:
             kind=Parameter.KEYWORD_ONLY, annotation=Annotated[parameter.annotation, place]
         )
 
-    given = {"lab": LabDep, "member": _MEMBER[operation.role]}
+    given = {"request": Request, "member": _MEMBER[operation.role]}
     parameters = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=hint) for name, hint in given.items()]
     if operation.answer:
         parameters.append(

@@ -1,14 +1,27 @@
 """What the data say about the graph."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from edgewise.client.connection import Json
-from edgewise.client.errors import pass_on
+from edgewise.client.connection import Json, without_none
+from edgewise.client.errors import Invalid, pass_on
 from edgewise.client.frames import frame_of, frame_of_columns, with_attrs
 from edgewise.client.methods.handle import Handle
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_NEIGHBOUR = {"op": "ops", "source": "names", "target": "names"} | dict.fromkeys(
+    ("train_delta", "validation_delta", "validation_gain"), float
+)
+_ASSOCIATION = {
+    "x": "names",
+    "y": "names",
+    "given": list,
+    "effect": float,
+    "p_value": float,
+    "n": int,
+    "effective_n": int,
+}
 
 
 class EvidenceMethods(Handle):
@@ -27,10 +40,7 @@ class EvidenceMethods(Handle):
         >>> best.op, sorted([best.source, best.target])
         ('add', ['rain', 'soil'])
         """
-        kinds = {"op": "ops", "source": "names", "target": "names"}
-        changes = dict.fromkeys(("train_delta", "validation_delta", "validation_gain"), float)
-        answer = self._connection.get_columns(f"{self._path}/neighbours/columns", limit=limit)
-        return frame_of_columns(answer, kinds | changes)
+        return frame_of_columns(self._columns("/neighbours/columns", limit), _NEIGHBOUR)
 
     def associations(self, limit: int | None = None) -> "DataFrame":
         """Test each conditional independence that the graph implies (Ankan & Textor 2025), strongest first.
@@ -50,18 +60,29 @@ class EvidenceMethods(Handle):
         >>> study.associations()[["x", "y", "given"]].values.tolist()
         [['rain', 'growth', ['soil']]]
         """
-        answer = self._connection.get_columns(f"{self._path}/associations/columns", limit=limit)
-        pass_on(answer["notices"])
-        kinds = {
-            "x": "names",
-            "y": "names",
-            "given": list,
-            "effect": float,
-            "p_value": float,
-            "n": int,
-            "effective_n": int,
-        }
-        return with_attrs(frame_of_columns(answer, kinds), answer, "names", *kinds)
+        return _associations(self._columns("/associations/columns", limit))
+
+    def edit_with_lists(
+        self, op: Literal["add", "remove", "reverse"], source: str, target: str, note: str | None = None
+    ) -> "tuple[DataFrame, DataFrame]":
+        """Make an edit, and give `neighbours` and `associations` just after it. On a server that is one request.
+
+        Parameters
+        ----------
+        op : the method that would make the edit. The other parameters are that method's.
+
+        Examples
+        --------
+        >>> import edgewise
+        >>> study = edgewise.Study(edgewise.simulate("rain -> soil -> growth"))
+        >>> neighbours, associations = study.edit_with_lists("add", "rain", "soil")
+        >>> associations[["x", "y"]].values.tolist()[0]
+        ['soil', 'growth']
+        """
+        if self.view["dataset_id"] is None:
+            raise Invalid("no_data", f"A drawing with no data has no lists. Use `{op}`, or give it a table.")
+        answer = self._edit_with_lists(op=op, source=source, target=target, note=note)
+        return frame_of_columns(answer["neighbours"], _NEIGHBOUR), _associations(answer["associations"])
 
     def relations(self) -> "DataFrame":
         """The edges that are not straight: each curve, product and full table, with a `message` in words.
@@ -85,3 +106,11 @@ class EvidenceMethods(Handle):
     def diagnosis(self) -> Json:
         """Whether the fit carries over to held-out rows: a `verdict`, a `message`, and the `score` by block."""
         return self._read("/diagnosis")
+
+    def _columns(self, path: str, limit: int | None) -> Json:
+        return self._connection.columns("GET", self._path + path, params=without_none({"limit": limit}))
+
+
+def _associations(answer: Json) -> "DataFrame":
+    pass_on(answer["notices"])
+    return with_attrs(frame_of_columns(answer, _ASSOCIATION), answer, "names", *_ASSOCIATION)

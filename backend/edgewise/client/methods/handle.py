@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from edgewise.client.connection import Connection, Json
+from edgewise.client.connection import Connection, Json, without_none
 from edgewise.client.errors import pass_on
 from edgewise.client.frames import frame_of
 
@@ -126,6 +126,14 @@ class Handle:
         return answer
 
     def _send(self, method: str, path: str, /, **body: Any) -> None:
-        told = self._view["notices"]
-        view = self._view = self._connection.send(method, self._path + path, **body)
+        self._take_in(self._connection.send(method, self._path + path, **body))
+
+    def _edit_with_lists(self, **edit: Any) -> Json:
+        body = without_none(edit | {"base_revision": self.view["revision"]})
+        answer = self._connection.columns("POST", f"{self._path}/edits/with-lists", json=body)
+        self._take_in(answer["session"])
+        return answer
+
+    def _take_in(self, view: Json) -> None:
+        told, self._view = self._view["notices"], view
         pass_on(notice for notice in view["notices"] if notice in view["remarks"] or notice not in told)
