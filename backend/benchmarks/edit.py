@@ -6,8 +6,9 @@ warm from the graph before the edit. Times are medians, and every edit leads to 
 
 import time
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from statistics import median
@@ -16,6 +17,7 @@ from typing import Any
 
 import httpx
 import numpy as np
+import pandas as pd
 import typer
 
 import edgewise
@@ -30,9 +32,12 @@ from edgewise.experiments.bnlearn_peer import run_bnlearn
 from edgewise.experiments.guided_realism import shaped_sample
 from edgewise.experiments.networks import drawn
 
+Edited = edgewise.Study | Session
+
 EDITS, PEER_EDITS, PAGE_LIMIT = 20, 3, 100
-ROUNDS = 3
-"""A shared machine's speed drifts, so the peers and we take turns, on a new upload each time."""
+ROUNDS = {30: 21, 100: 9}
+"""By the number of variables. A shared machine's speed drifts within seconds, so the peers and we take turns, on a
+new upload each time, and each round gives a ratio of its own."""
 
 
 def random_edits(graph: Graph, count: int, rng: np.random.Generator) -> Iterator[tuple[Edit, Graph]]:
@@ -114,18 +119,19 @@ class Case:
     def in_three_requests(self, **query: int) -> float:
         return median(self.next_edit(**query) for _ in range(EDITS))
 
-    def in_one_request(self) -> float:
-        return median(self.session.timed_at_once(next(self._waiting)) for _ in range(EDITS))
+    def next_edit_at_once(self) -> float:
+        return self.session.timed_at_once(next(self._waiting))
 
-    def through(self, study: edgewise.Study | Session) -> float:
+    def in_one_request(self) -> float:
+        return median(self.next_edit_at_once() for _ in range(EDITS))
+
+    def through(self, study: Edited, edit_and_read: Callable[[Edited, Edit], object]) -> float:
         """Until both lists are data frames."""
         study.set_graph(self.graph.sorted_edges)
         seconds = []
         for edit, _ in self.edits[: 2 * EDITS]:
             start = time.perf_counter()
-            getattr(study, edit.op)(edit.source, edit.target)
-            study.neighbours()
-            study.associations()
+            edit_and_read(study, edit)
             seconds.append(time.perf_counter() - start)
         return median(seconds)
 
@@ -153,24 +159,46 @@ def _row(name: str, cells: Iterable[str]) -> None:
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def _round(case: Case) -> list[float]:
-    """The peers' two times, and then ours through each interface."""
+def _in_three_calls(study: Edited, edit: Edit) -> object:
+    getattr(study, edit.op)(edit.source, edit.target)
+    return study.neighbours(), study.associations()
+
+
+def _in_one_call(study: Edited, edit: Edit) -> object:
+    return study.edit_with_lists(*edit)
+
+
+def _round(case: Case) -> dict[str, float]:
     server = case.server
-    served = Client(server.url, server.token("ada")).create_session(case.table, **case.data)
-    server.wait_until_idle()
-    ours = [case.in_one_request(), case.in_three_requests(), case.through(served)]
-    ours.append(case.through(edgewise.Study(case.table, **case.data)))
-    return [case.bnlearn_seconds(), case.pgmpy_seconds(), *ours]
+    with Client(server.url, server.token("ada")) as client:
+        # An upload each, or the second would find the first's results in the server's caches.
+        served = [client.create_session(case.table, **case.data) for _ in range(2)]
+        local = [edgewise.Study(case.table, **case.data) for _ in range(2)]
+        server.wait_until_idle()
+        return {
+            "HTTP, one request": case.in_one_request(),
+            "HTTP, three requests": case.in_three_requests(),
+            "the client, one call": case.through(served[0], _in_one_call),
+            "the client, three calls": case.through(served[1], _in_three_calls),
+            "the library, one call": case.through(local[0], _in_one_call),
+            "the library, three calls": case.through(local[1], _in_three_calls),
+            "pgmpy": case.pgmpy_seconds(),
+            "bnlearn": case.bnlearn_seconds(),
+        }
 
 
 def against_peers(server: Server) -> None:
-    print("| Size | bnlearn + pgmpy, ms | One request | Three requests | The client | The library |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for variables in (30, 100):
-        rounds = [_round(Case.random(server, variables, 10_000)) for _ in range(ROUNDS)]
-        theirs, ours = np.split(np.median(rounds, axis=0), [2])
-        times = (f"{1000 * each:.1f} ms, {sum(theirs) / each:.0f} times" for each in ours)
-        _row(f"{variables} x 10,000", [" + ".join(f"{1000 * each:,.0f}" for each in theirs), *times])
+    print("| Size | Through | ms | Times faster | The middle half of the rounds |\n|---|---|--:|--:|--:|")
+    for variables, count in ROUNDS.items():
+        rounds = pd.DataFrame([_round(Case.random(server, variables, 10_000)) for _ in range(count)])
+        peers, size = rounds[["bnlearn", "pgmpy"]], f"{variables} x 10,000"
+        _row(size, ["bnlearn + pgmpy", " + ".join(f"{1000 * each:,.0f}" for each in peers.median()), "", ""])
+        for way, seconds in rounds.drop(columns=peers.columns).items():
+            low, middle, high = np.percentile(peers.sum(axis=1) / seconds, [25, 50, 75])
+            _row(
+                size,
+                [str(way), f"{1000 * seconds.median():.1f}", f"{middle:.0f}", f"{low:.0f} to {high:.0f}"],
+            )
 
 
 def by_kind(server: Server) -> None:
@@ -185,12 +213,13 @@ def by_kind(server: Server) -> None:
     def curved(rows: int) -> Case:
         return Case.random(server, 30, rows, "curved")
 
-    for make in (curved, alarm):
+    for make in (partial(Case.random, server, 30), partial(Case.random, server, 100), curved, alarm):
         case = make(10_000)
         cases = case, Case.random(server, len(case.graph.nodes), 10_000), make(100_000)
         server.wait_until_idle()
-        for requests, measure in ((1, Case.in_one_request), (3, Case.in_three_requests)):
-            ours, plain, more = map(measure, cases)
+        for requests, measure in ((1, Case.next_edit_at_once), (3, Case.next_edit)):
+            in_turns = [[measure(each) for each in cases] for _ in range(EDITS)]
+            ours, plain, more = np.median(in_turns, axis=0)
             figures = 1000 * ours, 1000 * plain, ours / plain, more / ours
             _row(case.name, [str(requests), *(f"{each:.1f}" for each in figures)])
 

@@ -4,7 +4,7 @@ The plain calls get the very rows that Edgewise hands to lingam (its order and u
 same seed. They run on one thread as our tasks do, since FastICA's path depends on the last digits.
 To stay short, bnlearn's bootstrap is timed on 10 of its 200 like runs, and the plain calls are stopped once they have
 taken ten times as long as ours. `--full` runs all 200, and gives the calls ten minutes.
-Our time for `tabu` is the median of five new uploads.
+`tabu` and `hc` take turns on five new uploads, and their times are medians.
 """
 
 import signal
@@ -85,9 +85,12 @@ def row(work: str, peer: str, ours: float, theirs: float, result: str) -> None:
 
 
 def tabu(cases: list[Case]) -> None:
-    runs = [case.timed("/discoveries", algorithms=[{"name": "tabu"}]) for case in cases]
-    case, ours, candidates = cases[0], median(seconds for seconds, _ in runs), runs[0][1]
-    theirs, climbed = case.bnlearn("arcs <- arcs(hc(rows))")
+    runs = [
+        (*case.timed("/discoveries", algorithms=[{"name": "tabu"}]), *case.bnlearn("arcs <- arcs(hc(rows))"))
+        for case in cases
+    ]
+    ours, theirs = median(run[0] for run in runs), median(run[2] for run in runs)
+    case, (_, candidates, _, climbed) = cases[0], runs[0]
     found = case.graph_of(candidates[0])
     lower = case.critic.bic(climbed) - case.critic.bic(found)
     result = f"BIC lower by {lower:,.0f}; SHD {shd(found, case.truth)} against {shd(climbed, case.truth)}"
