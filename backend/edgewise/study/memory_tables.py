@@ -86,5 +86,7 @@ class MemoryTables:
     def _analyse(self, dataset_id: str, spec: DataSpec) -> Analysis:
         read = partial(prepare, self.table(dataset_id), spec, self.max_variables)
         prepared = read()
-        critic = Critic(summarise(prepared.sample, prepared.split), lambda: read().sample)
+        # Tests of levels read rows at once. Numbers may never need theirs again.
+        kept = prepared.sample if any(each.levels for each in prepared.sample.variables) else None
+        critic = Critic(summarise(prepared.sample, prepared.split), lambda: kept or read().sample)
         return Analysis(analysis_key(dataset_id, spec), prepared.preparation, critic, read)
