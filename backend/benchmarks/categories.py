@@ -11,6 +11,7 @@ from math import nan
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
 import typer
 
@@ -21,6 +22,8 @@ from edgewise.causal.graph import Graph
 from edgewise.experiments.bnlearn_peer import run_bnlearn
 
 PEER_PAIRS = 100
+TURNS = 5
+"""On the sparse graphs, whose short times drift with the machine's speed. Times are medians."""
 
 
 def in_levels(variables: int, levels: int, rows: int) -> Study:
@@ -68,8 +71,12 @@ def main(rows: int = 5000, tenfold: bool = True) -> None:
             ("one parent each", _first_parents(study.graph)),
             ("two edges a variable", study.graph),
         ):
-            ours, is_dense = our_seconds(study.table, graph), graph is study.graph
-            theirs = nan if is_dense and levels > 5 else bnlearn_seconds(study.table, graph)
+            is_dense = graph is study.graph
+            peer = (lambda *_: nan) if is_dense and levels > 5 else bnlearn_seconds
+            turns = range(1 if is_dense else TURNS)
+            ours, theirs = np.median(
+                [(our_seconds(study.table, graph), peer(study.table, graph)) for _ in turns], axis=0
+            )
             longer = in_levels(variables, levels, 10 * rows).table if tenfold and not is_dense else None
             more = nan if longer is None else our_seconds(longer, graph) / ours
             cells = f"{ours:.2f} | {theirs:.1f} | {theirs / ours:.2g} | {more:.1f}"
