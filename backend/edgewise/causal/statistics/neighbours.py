@@ -6,14 +6,17 @@ from functools import lru_cache
 from typing import get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from edgewise.causal.graph import Edit, Graph, Op
 from edgewise.causal.knowledge import Knowledge
+from edgewise.causal.precompiled import INTEGER, array_of, compiled_for
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 from edgewise.causal.statistics.scores import FAIR, TRAIN, VALIDATION, Families, Scorer
 
 OPS: tuple[Op, ...] = get_args(Op)
 ADD, REMOVE, REVERSE = range(3)
+_IMPOSSIBLE, _LEGAL, _CYCLIC, _AGAINST_KNOWLEDGE = range(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +47,8 @@ class Neighbours:
     edits: Edits
     changes: Floats
     """[edit, TRAIN or VALIDATION or FAIR]"""
-    cyclic_mask: Flags
-    against_knowledge_mask: Flags
+    verdicts: NDArray[np.int8]
+    """[op, source, target]"""
 
     @property
     def train_delta(self) -> Floats:
@@ -61,11 +64,11 @@ class Neighbours:
 
     @property
     def cyclic(self) -> Edits:
-        return _listed(self.edits.names, self.cyclic_mask)
+        return _listed(self.edits.names, self.verdicts == _CYCLIC)
 
     @property
     def against_knowledge(self) -> Edits:
-        return _listed(self.edits.names, self.against_knowledge_mask)
+        return _listed(self.edits.names, self.verdicts == _AGAINST_KNOWLEDGE)
 
     def change_by(self, edit: Edit) -> list[float]:
         """One edit's three changes, NaN unless it is listed."""
@@ -80,27 +83,19 @@ class Neighbours:
 def neighbours(
     scorer: Scorer, names: tuple[str, ...], families: Families, graph: Graph, knowledge: Knowledge
 ) -> Neighbours:
-    count = len(names)
-    present = adjacency(families)
-    reaches, detour = _paths(graph, names)
-    allowed = knowledge.allowed(names)
-    removable = np.ones_like(present)
+    allowed = np.ascontiguousarray(knowledge.allowed(names))
+    required = np.zeros_like(allowed)
     for source, target in knowledge.required:
         if source in names and target in names:
-            removable[names.index(source), names.index(target)] = False
-
-    # Adding the opposite of an edge is listed as that edge's reversal.
-    open_pairs = ~(present | present.T | np.eye(count, dtype=bool))
-    possible = np.stack([open_pairs, present, present])
-    permitted = np.stack([allowed, removable, allowed.T])
-    cyclic = np.stack([reaches.T, np.zeros_like(present), detour])
-
-    edits = _listed(names, possible & permitted & ~cyclic)
+            required[names.index(source), names.index(target)] = True
+    # Paths may pass through latent nodes, which come after the measured ones here.
+    place = {name: at for at, name in enumerate(dict.fromkeys(names + graph.nodes))}
+    links = np.array([place[end] for edge in graph.edges for end in edge], np.int64).reshape(-1, 2)
+    order = np.array([place[node] for node in graph.causal_order], np.int64)
+    verdicts = _verdicts(adjacency(families), _longest_paths(links, order, len(place)), allowed, required)
     toggles = np.array([scorer.toggles(child, parents) for child, parents in enumerate(families)])
-    change = toggles[edits.target, :, edits.source]
-    turned = edits.op == REVERSE
-    change[turned] += toggles[edits.source[turned], :, edits.target[turned]]
-    return Neighbours(edits, change, possible & permitted & cyclic, possible & ~permitted)
+    edits = _listed(names, verdicts == _LEGAL)
+    return Neighbours(edits, _changes(toggles, edits.op, edits.source, edits.target), verdicts)
 
 
 @lru_cache(maxsize=8)
@@ -114,25 +109,55 @@ def adjacency(families: Families) -> Flags:
 
 
 def _listed(names: tuple[str, ...], chosen: Flags) -> Edits:
-    codes = np.flatnonzero(chosen)
-    return Edits(names, codes, *np.unravel_index(codes, chosen.shape))
+    return Edits(names, *_positions(chosen))
 
 
-def _paths(graph: Graph, names: tuple[str, ...]) -> tuple[Flags, Flags]:
-    """[from, to]: whether there is a directed path, and whether there is one of two edges or more."""
-    bit = {name: 1 << position for position, name in enumerate(names)}
-    reaches: dict[str, int] = {}
-    detour: dict[str, int] = {}
-    for node in reversed(graph.causal_order):
-        near = far = 0
-        for child in graph.children[node]:
-            near |= bit.get(child, 0)
-            far |= reaches.get(child, 0)
-        reaches[node], detour[node] = near | far, far
-    size = (len(names) + 7) // 8
-    packed = b"".join(
-        sets.get(name, 0).to_bytes(size, "little") for sets in (reaches, detour) for name in names
-    )
-    rows = np.frombuffer(packed, np.uint8).reshape(2, len(names), size)
-    unpacked = np.unpackbits(rows, axis=2, count=len(names), bitorder="little").view(bool)
-    return unpacked[0], unpacked[1]
+@compiled_for(array_of(np.bool_, 3))
+def _positions(chosen: Flags) -> Ints:
+    """[the flat position and then each index, cell]"""
+    found, count = np.empty((4, chosen.sum()), np.int64), 0
+    for code, (op, source, target) in enumerate(np.ndindex(chosen.shape)):
+        if chosen[op, source, target]:
+            found[0, count], found[1, count], found[2, count], found[3, count] = code, op, source, target
+            count += 1
+    return found
+
+
+@compiled_for(array_of(np.int64, 2), array_of(np.int64, 1), INTEGER)
+def _longest_paths(links: Ints, order: Ints, count: int) -> Ints:
+    """[from, to]: the number of edges in the longest directed path, or 0."""
+    longest = np.zeros((count, count), np.int64)
+    for node in order[::-1]:
+        for link in range(len(links)):
+            if links[link, 0] == node:
+                own, child = longest[node], links[link, 1]
+                own[child] = max(own[child], 1)
+                for end, length in enumerate(longest[child]):
+                    own[end] = max(own[end], length + (length > 0))
+    return longest
+
+
+@compiled_for(array_of(np.bool_, 2), array_of(np.int64, 2), array_of(np.bool_, 2), array_of(np.bool_, 2))
+def _verdicts(present: Flags, longest: Ints, allowed: Flags, required: Flags) -> NDArray[np.int8]:
+    verdicts = np.full((len(OPS), len(present), len(present)), _IMPOSSIBLE, np.int8)
+    for x, y in np.ndindex(present.shape):
+        if present[x, y]:
+            verdicts[REMOVE, x, y] = _AGAINST_KNOWLEDGE if required[x, y] else _LEGAL
+            turned = _CYCLIC if longest[x, y] > 1 else _LEGAL
+            verdicts[REVERSE, x, y] = turned if allowed[y, x] else _AGAINST_KNOWLEDGE
+        # Adding the opposite of an edge is listed as that edge's reversal.
+        elif x != y and not present[y, x]:
+            added = _CYCLIC if longest[y, x] else _LEGAL
+            verdicts[ADD, x, y] = added if allowed[x, y] else _AGAINST_KNOWLEDGE
+    return verdicts
+
+
+@compiled_for(array_of(np.float64, 3), *[array_of(np.int64, 1)] * 3)
+def _changes(toggles: Floats, op: Ints, source: Ints, target: Ints) -> Floats:
+    """[edit, score], from `toggles` [child, score, parent]."""
+    changes = np.empty((len(op), toggles.shape[1]))
+    for edit, score in np.ndindex(changes.shape):
+        changes[edit, score] = toggles[target[edit], score, source[edit]]
+        if op[edit] == REVERSE:
+            changes[edit, score] += toggles[source[edit], score, target[edit]]
+    return changes

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from edgewise.causal.precompiled import array_of, compiled_for
 from edgewise.causal.statistics.arrays import Flags, Floats, Ints
 from edgewise.causal.statistics.family_model import FamilyModel, Parents
 from edgewise.causal.statistics.prediction_errors import prediction_errors
@@ -91,6 +92,7 @@ class Scorer:
         means = centre(self._moments)
         variances = np.einsum("pbii->pbi", self._moments)
         self._totals = np.stack([variances[..., columns].sum(axis=-1) for columns in statistics.responses])
+        self._totals = np.ascontiguousarray(self._totals)
         self._totals[self._totals < 1e-12] = np.nan
         self._totals[:, VALIDATION][~varies.T] = np.nan
         # Few rows may hold up the end of a curve. Without a ridge, a block that has them all is predicted wildly.
@@ -144,10 +146,9 @@ class Scorer:
             errors = self._errors_by_update(child, parents, np.array(own, np.int64))
             # An update keeps the family's terms, and these edits change them.
             errors[..., reshaping] = self._errors_on(child, given[reshaping])
-        after, before = self._adjusted(child, errors, counts), self.family(child, parents)[..., None]
-        change: Floats = (_zeroed(after) - _zeroed(before)).mean(axis=1) / self._divisor
-        change[np.isnan(after).all(axis=1)] = np.nan
-        return change
+        return (
+            _mean_change(self._adjusted(child, errors, counts), self.family(child, parents)) / self._divisor
+        )
 
     def _errors_by_update(self, child: int, parents: Parents, given: Ints) -> Floats:
         """[part, block, variable], all from one inverse of the family's moments."""
@@ -203,12 +204,34 @@ class Scorer:
 
     def _adjusted(self, child: int, errors: Floats, counts: Ints) -> Floats:
         """From mean squared errors [part, block, model] to adjusted R² [score, block, model]."""
-        rows = self._rows[..., None]
-        spare = np.where(rows - counts > 1, rows - counts - 1, np.nan)
-        fit = 1 - np.maximum(errors, 0) / self._totals[child, ..., None] * (rows - 1) / spare
-        scores: Floats = fit[[TRAIN, VALIDATION, VALIDATION]]
-        scores[:FAIR, :, counts == 0] = 0
-        return scores
+        return _adjusted_r_squared(errors, self._totals[child], self._rows, counts)
+
+
+@compiled_for(
+    array_of(np.float64, 3), array_of(np.float64, 2), array_of(np.float64, 2), array_of(np.int64, 1)
+)
+def _adjusted_r_squared(errors: Floats, totals: Floats, rows: Floats, counts: Ints) -> Floats:
+    scores = np.empty((3, errors.shape[1], len(counts)))
+    for score, block, model in np.ndindex(scores.shape):
+        part, count = min(score, VALIDATION), counts[model]
+        n, error = rows[part, block], errors[part, block, model]
+        fit = 1 - np.maximum(error, 0) / totals[part, block] * (n - 1) / (n - count - 1)
+        scores[score, block, model] = 0 if score != FAIR and not count else fit if n - count > 1 else np.nan
+    return scores
+
+
+@compiled_for(array_of(np.float64, 3), array_of(np.float64, 2))
+def _mean_change(after: Floats, before: Floats) -> Floats:
+    """[score, model], over the blocks. An undefined score counts as 0, unless the model has no other."""
+    change = np.empty((len(after), after.shape[2]))
+    for score, model in np.ndindex(change.shape):
+        total, defined = 0.0, False
+        for block in range(after.shape[1]):
+            new, old = after[score, block, model], before[score, block]
+            total += (0 if np.isnan(new) else new) - (0 if np.isnan(old) else old)
+            defined |= not np.isnan(new)
+        change[score, model] = total / after.shape[1] if defined else np.nan
+    return change
 
 
 def _errors(local: Floats, slopes: Floats) -> Floats:
@@ -229,7 +252,3 @@ def _ridged(matrices: Floats) -> Floats:
 
 def _solved(matrices: Floats, right: Floats) -> Floats:
     return right / matrices if matrices.shape[-1] == 1 else np.asarray(np.linalg.solve(matrices, right))
-
-
-def _zeroed(scores: Floats) -> Floats:
-    return np.where(np.isnan(scores), 0, scores)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import betainc, betaln
 
+from edgewise.causal.precompiled import array_of, compiled_for
 from edgewise.causal.statistics.arrays import Floats
 
 EFFECT, LOG_P, ROWS, EFFECTIVE_ROWS = range(4)
@@ -20,7 +21,7 @@ def log_p_of_f(left: Floats, df: Floats, residual_df: Floats) -> Floats:
     p = betainc(a, b, left)
     log_p: Floats = np.log(np.maximum(p, _SMALLEST_P))
     if (far := p < _SMALLEST_P).any():
-        log_p[far] = _far_tail(a[far], b[far], left[far])
+        log_p[far] = _far_tail(a[far], b[far], left[far]) - betaln(a[far], b[far])
     return log_p
 
 
@@ -51,16 +52,18 @@ def stronger(first: Floats, second: Floats) -> Floats:
     return np.where((second[:, [LOG_P]] < first[:, [LOG_P]]) | np.isnan(first[:, [LOG_P]]), second, first)
 
 
+@compiled_for(*[array_of(np.float64, 1)] * 3)
 def _far_tail(a: Floats, b: Floats, x: Floats) -> Floats:
-    """The incomplete beta function's continued fraction, which converges at once this far out."""
-    m = np.arange(_FRACTION_TERMS, 0, -1)[:, None]
-    even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
-    odd = (a + m - 1) * (a + b + m - 1) * x / ((a + 2 * m - 2) * (a + 2 * m - 1))
-    fraction = np.ones_like(x)
-    for plus, minus in zip(even, odd, strict=True):
-        fraction = 1 - minus / (1 + plus / fraction)
-    log_p: Floats = a * np.log(x) + b * np.log1p(-x) - np.log(a * fraction) - betaln(a, b)
-    return log_p
+    """ln of the incomplete beta function, by its continued fraction, which converges at once this far out."""
+    logs = np.empty(len(x))
+    for test in range(len(x)):
+        p, q, at, fraction = a[test], b[test], x[test], 1.0
+        for m in range(_FRACTION_TERMS, 0, -1):
+            even = m * (q - m) * at / ((p + 2 * m - 1) * (p + 2 * m))
+            odd = (p + m - 1) * (p + q + m - 1) * at / ((p + 2 * m - 2) * (p + 2 * m - 1))
+            fraction = 1 - odd / (1 + even / fraction)
+        logs[test] = p * np.log(at) + q * np.log1p(-at) - np.log(p * fraction)
+    return logs
 
 
 def beyond_chance(squared: Floats, statistic: Floats, df: Floats) -> Floats:
