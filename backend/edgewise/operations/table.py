@@ -49,8 +49,8 @@ class Operation:
     def name(self) -> str:
         return f"{self.function.__module__}.{self.function.__name__}"
 
-    def is_quick(self, study: Callable[[], Snapshot], arguments: Mapping[str, Any]) -> bool:
-        return self.quick(study(), arguments) if callable(self.quick) else self.quick
+    def is_quick(self, snapshot: Snapshot, arguments: Mapping[str, Any]) -> bool:
+        return self.quick(snapshot, arguments) if callable(self.quick) else self.quick
 
     @cached_property
     def parameters(self) -> list[Parameter]:

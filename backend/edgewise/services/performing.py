@@ -11,7 +11,7 @@ from edgewise.services.lab import Lab
 from edgewise.services.session.callers import LabCaller
 from edgewise.services.session.changes import changed
 from edgewise.services.session.members import Member
-from edgewise.services.session.snapshots import open_snapshot
+from edgewise.services.session.snapshots import Stamped, open_stamped
 from edgewise.study.exchange.exports import Export
 from edgewise.study.jobs import Plan
 
@@ -21,13 +21,19 @@ def perform(
 ) -> bytes | Export:
     """Give JSON or a file. A session's heavy work all goes to one process of the pool, which has its caches."""
     call = partial(_perform, lab, member, operation.name, arguments, consent)
-    if operation.is_quick(partial(open_snapshot, lab, member.session_id), arguments):
-        return call()
+    opened = None if operation.quick is False else open_stamped(lab, member.session_id)
+    if opened and operation.is_quick(opened.snapshot, arguments):
+        return call(opened)
     return lab.pool.run(call, home=member.session_id)
 
 
 def _perform(
-    lab: Lab, member: Member, name: str, arguments: Mapping[str, Any], consent: str | None
+    lab: Lab,
+    member: Member,
+    name: str,
+    arguments: Mapping[str, Any],
+    consent: str | None,
+    opened: Stamped | None = None,
 ) -> bytes | Export:
     operation = operation_named(name)
     if operation.answer:
@@ -36,10 +42,19 @@ def _perform(
             operation.base_revision(arguments),
         )
         answer = operation.answer(
-            changed(lab, member, act, base_revision, reads_answers=operation.reads_answers, consent=consent)
+            changed(
+                lab,
+                member,
+                act,
+                base_revision,
+                reads_answers=operation.reads_answers,
+                consent=consent,
+                opened=opened,
+            )
         )
     else:
-        answer = operation.read(open_snapshot(lab, member.session_id), LabCaller(lab, member), arguments)
+        snapshot = (opened or open_stamped(lab, member.session_id)).snapshot
+        answer = operation.read(snapshot, LabCaller(lab, member), arguments)
     if isinstance(answer, Plan):
         answer = start_job(lab, member.account, answer, member.session_id)
     return answer if isinstance(answer, Export) else written(answer)

@@ -61,7 +61,8 @@ class Database:
         begun = self._begun("flushed" if flushed else "unflushed")
         with self._turn(), begun as connection, Session(connection, expire_on_commit=False) as tx:
             yield tx
-            tx.commit()
+            if tx.in_transaction():
+                tx.commit()
             # The session knows nothing of what went straight to the driver.
             connection.connection.commit()
 

@@ -32,11 +32,17 @@ def changed(
     reads_answers: bool = False,
     model: str | None = None,
     consent: str | None = None,
+    opened: Stamped | None = None,
 ) -> Draft:
-    """Commit what `act` records, or nothing. With no base revision, work it out again if somebody came first."""
+    """Commit what `act` records, or nothing. With no base revision, work it out again if somebody came first.
+
+    `opened` is the session as this request has just read it.
+    """
     for _ in range(MAX_ATTEMPTS if base_revision is None else 1):
         last_event = StoredJournal(lab, member.session_id).last_event() if reads_answers else None
-        before, stamp = open_stamped(lab, member.session_id)
+        # The state must be no older than that event.
+        before, stamp = opened if opened and not reads_answers else open_stamped(lab, member.session_id)
+        opened = None
         draft = Draft(before, LabCaller(lab, member), model)
         draft.require_revision(base_revision)
         act(draft)
